@@ -1,0 +1,170 @@
+"""The text and graph options that are stored with a corpus or a model."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from functools import cache
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+import regex
+
+from graphwords.errors import InputError
+
+COLUMN_BREAK = "\x1e"
+CENTRALITIES = ("degree", "in_degree", "out_degree", "pagerank", "closeness")
+SCHEMES = ("tf", "tf-idf", "tw", "tw-idf", "rw-idf", "tw-icw", "tw-icw-lw")
+BOUNDARIES = ("document", "sentence")
+EDGE_WEIGHTS = ("count", "embedding")
+LANGUAGES = {
+    "da": "danish", "de": "german", "en": "english", "es": "spanish", "fi": "finnish", "fr": "french",
+    "it": "italian", "nl": "dutch", "no": "norwegian", "pl": "polish", "pt": "portuguese", "ru": "russian",
+    "sv": "swedish",
+}  # fmt: skip
+_WORD_LISTS = Path(__file__).parent / "text" / "function_words"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How texts become graphs. Word lists are held by value, so that stored settings need no file."""
+
+    window: int = 3
+    directed: bool = False
+    boundary: str = "document"
+    edge_weight: str | None = None
+    embeddings: str | None = None
+    lowercase: bool = True
+    token_pattern: str | None = None
+    stop_words: tuple[str, ...] = ()
+    stem: bool = False
+    synonyms: tuple[tuple[str, ...], ...] = ()  # in each group the first word stands for the others
+    phrases: tuple[str, ...] = ()
+    html: bool = False
+    strip: tuple[str, ...] = ()
+    language: str = "english"
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.window, Integral) or not 2 <= self.window < 2**31:
+            raise InputError(f"The window must be a whole number of at least 2, not {self.window!r}.")
+        choose("boundary", self.boundary, BOUNDARIES)
+        choose("edge weight", self.edge_weight, (None, *EDGE_WEIGHTS))
+        choose("language", self.language, sorted(LANGUAGES.values()))
+        if self.edge_weight == "embedding" and not self.embeddings:
+            raise InputError("Embedding edge weights need vectors: give --embeddings a file or a hub model's name.")
+        if self.embeddings and self.edge_weight != "embedding":
+            raise InputError("--embeddings is only used with --edge-weight embedding; add that, or leave it out.")
+        for pattern in filter(None, (self.token_pattern, *self.strip)):
+            try:
+                regex.compile(pattern)
+            except regex.error as error:
+                raise InputError(f"{pattern!r} is not a regular expression: {error}.") from None
+
+    @classmethod
+    def from_options(cls, **options: Any) -> "Settings":
+        """Settings from options as people give them; see `changed`."""
+        return cls().changed(**options)
+
+    def changed(self, **options: Any) -> "Settings":
+        """A copy with these options. None means unchanged, and a word list may be a file's path."""
+        given = {name: value for name, value in options.items() if value is not None}
+        if "keep_case" in given:
+            given["lowercase"] = not given.pop("keep_case")
+        if unknown := sorted(given.keys() - {field.name for field in fields(self)}):
+            raise InputError(f"There is no option {unknown[0]!r}.")
+        if "embeddings" in given:
+            source = Path(given["embeddings"])
+            given["embeddings"] = str(source.resolve()) if source.is_file() else str(given["embeddings"])
+            given.setdefault("edge_weight", "embedding")
+        if given.get("edge_weight") in ("none", "count"):
+            given.setdefault("embeddings", None)
+        return replace(self, **{name: _CLEANERS.get(name, _same)(value) for name, value in given.items()})
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON values, which `from_options` reads back."""
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "Settings":
+        """The settings that `to_dict` gave. No value is taken for a path, so no file is opened."""
+        return cls(**{name: _frozen(value) for name, value in stored.items()})
+
+
+def choose(what: str, value: Any, choices: Iterable[Any]) -> None:
+    """Refuse a value that is not among the choices."""
+    choices = list(choices)
+    if value not in choices:
+        raise InputError(f"The {what} cannot be {value!r}; choose one of {', '.join(map(str, choices))}.")
+
+
+@cache
+def function_words(language: str) -> frozenset[str]:
+    """The words that rankings hide by default. Negators are not among them."""
+    return frozenset(read_word_list(_WORD_LISTS / f"{language}.txt"))
+
+
+@cache
+def negators(language: str) -> frozenset[str]:
+    return frozenset(read_word_list(_WORD_LISTS / "negators" / f"{language}.txt"))
+
+
+def read_word_list(source: str | os.PathLike[str] | Iterable[str]) -> list[str]:
+    """The lines of a UTF-8 file, or the strings of a collection, trimmed and without the blank ones."""
+    if isinstance(source, (str, os.PathLike)):
+        try:
+            source = Path(source).read_text(encoding="utf-8-sig").splitlines()
+        except OSError as error:
+            raise InputError(f"Cannot read the word list {source}: {error.strerror}.") from None
+        except UnicodeDecodeError:
+            raise InputError(f"The word list {source} is not UTF-8; save it as UTF-8.") from None
+    return [line.strip() for line in source if line.strip()]
+
+
+def _cells(line: str, separators: str) -> list[str]:
+    return [cell for cell in (part.strip().strip('"') for part in regex.split(separators, line)) if cell]
+
+
+def _stop_words(source: Any) -> tuple[str, ...]:
+    if isinstance(source, str) and source in LANGUAGES.values():
+        return tuple(sorted(function_words(source)))
+    lines = read_word_list(source)
+    if isinstance(source, (str, os.PathLike)):
+        lines = [word for line in lines for word in _cells(line, r"[\s,;]+") or [line]]
+    return tuple(sorted(set(lines)))
+
+
+def _synonyms(source: Any) -> tuple[tuple[str, ...], ...]:
+    if isinstance(source, Mapping):
+        # {"cost": "price"} reads as a replacement, {"price": ["cost", "fee"]} as a group.
+        return tuple((to, word) if isinstance(to, str) else (word, *to) for word, to in source.items())
+    lines = read_word_list(source) if isinstance(source, (str, os.PathLike)) else source
+    groups = tuple(tuple(_cells(line, r"[,;\t=:]") if isinstance(line, str) else line) for line in lines)
+    if alone := next((group for group in groups if len(group) == 1), None):
+        raise InputError(f"The synonym line {alone[0]!r} has one entry; separate words by commas: price, cost.")
+    return groups
+
+
+def _phrases(source: Any) -> tuple[str, ...]:
+    # The first cell of a line is the phrase, so `pairs --format csv` can be used as it is.
+    first_cells = (cell for line in read_word_list(source) for cell in _cells(line, r"[,;\t]")[:1])
+    return tuple(sorted(set(first_cells)))
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, (list, tuple)) else value
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+_CLEANERS = {
+    "window": lambda window: int(window) if isinstance(window, Integral) else window,
+    "edge_weight": lambda name: None if name == "none" else name,
+    "token_pattern": lambda pattern: getattr(pattern, "pattern", pattern) or None,
+    "stop_words": _stop_words,
+    "synonyms": _synonyms,
+    "phrases": _phrases,
+    "strip": lambda patterns: tuple(filter(None, [patterns] if isinstance(patterns, str) else patterns)),
+    "language": lambda name: LANGUAGES.get(name.lower(), name.lower()),
+}
