@@ -1,0 +1,31 @@
+"""Neo4j Browser with the package's guide and style added. They are served without a login."""
+
+import hashlib
+import shutil
+import zipfile
+from pathlib import Path
+
+ASSETS = Path(__file__).parents[1] / "browser"
+URL_PATH = "browser/graphwords"
+
+
+def browser_jar(jars: Path, folder: Path) -> Path:
+    """A copy of Browser's jar in `folder` that also holds today's assets. Neo4j serves files from one jar only."""
+    (original,) = (jars / "browser").glob("*.jar")
+    assets = {path.name: path.read_bytes() for path in sorted(ASSETS.glob("*")) if path.is_file()}
+    jar = folder / f"browser-{hashlib.sha256(repr((original.name, assets)).encode()).hexdigest()[:12]}.jar"
+    if not jar.exists():
+        for outdated in folder.glob("browser-*"):
+            outdated.unlink()
+        partial = shutil.copyfile(original, jar.with_suffix(".partial"))
+        with zipfile.ZipFile(partial, "a") as archive:
+            for name, content in assets.items():
+                archive.writestr(f"{URL_PATH}/{name}", content)
+        partial.replace(jar)
+    return jar
+
+
+def post_connect_command(http_port: int) -> str:
+    """What Browser does after a login: draw only the edges asked for, apply the style and open the guide."""
+    base = f"http://localhost:{http_port}/{URL_PATH}"
+    return f"config autoComplete: false; style {base}/style.grass; play {base}/guide.html"

@@ -1,0 +1,142 @@
+"""An open database: reads, writes, transactions and the writer's lock."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from graphwords.db.driver import Login, explain, failures, is_disconnection, open_driver, out_of_memory
+from graphwords.db.importer import Tables
+from graphwords.db.locks import FolderLock, NodeLock, WriterLock
+from graphwords.db.server import ManagedServer
+from graphwords.errors import DatabaseError
+from graphwords.queries import cypher
+
+if TYPE_CHECKING:
+    import neo4j
+
+Rows = list[dict[str, Any]]
+
+
+def _rows(result: "neo4j.Result") -> Rows:
+    # `Result.data` would copy every list item by item.
+    columns = result.keys()
+    return [dict(zip(columns, record, strict=True)) for record in result]
+
+
+class Transaction:
+    """Statements that commit together."""
+
+    def __init__(self, transaction: "neo4j.Transaction") -> None:
+        self._transaction = transaction
+
+    def run(self, statement: str, /, **params: Any) -> Rows:
+        return _rows(self._transaction.run(statement, params))
+
+
+class Database:
+    """One Neo4j database, made by `connect`. Threads may share it. No statement is ever retried."""
+
+    def __init__(self, source: ManagedServer | Login) -> None:
+        from neo4j import GraphDatabase
+
+        self.name = source.name
+        self.server = source if isinstance(source, ManagedServer) else None
+        self._source = source
+        self._bookmarks = GraphDatabase.bookmark_manager()
+        self._connecting = threading.Lock()
+        self._connection: tuple[neo4j.Driver, Login] | None = None
+        self._disconnected = False
+        self._lock: WriterLock = (
+            FolderLock(self.name, self.server.folder) if self.server else NodeLock(self.name, self._session)
+        )
+        self._connect()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def has_gds(self) -> bool:
+        """Whether the Graph Data Science plugin is installed."""
+        return self.server is not None or self.read(cypher("server/has_gds"))[0]["installed"]
+
+    def read(self, statement: str, /, **params: Any) -> Rows:
+        """Run a statement that the server will not let write."""
+        with self._session("READ") as session:
+            return _rows(session.run(statement, params))
+
+    def write(self, statement: str, /, **params: Any) -> Rows:
+        """Run a statement that commits by itself, as schema commands and CALL {} IN TRANSACTIONS must."""
+        self._lock.check()
+        with self._session("WRITE") as session:
+            return _rows(session.run(statement, params))
+
+    def table(
+        self, statement: str, params: Mapping[str, Any] | None = None, write: bool = False
+    ) -> tuple[list[str], list[list[Any]]]:
+        """The columns and rows of a person's own statement, as plain Python values."""
+        from graphwords.db.values import plain
+
+        with self._session("WRITE" if write else "READ") as session:
+            result = session.run(statement, dict(params or {}))
+            return list(result.keys()), [[plain(value) for value in record] for record in result]
+
+    @contextmanager
+    def transaction(self) -> Iterator[Transaction]:
+        """A transaction that commits if the block ends without an error."""
+        with self._session("WRITE") as session, session.begin_transaction() as transaction:
+            yield Transaction(transaction)
+            self._lock.check()
+
+    def writer_lock(self, wait: bool = True) -> AbstractContextManager[None]:
+        """Be the only writer. Re-entrant within a thread; raises `BusyError` if another writer keeps the lock."""
+        return self._lock.hold(wait)
+
+    def replace_store(
+        self, nodes: Tables, relationships: Tables, input_type: Literal["csv", "parquet"] = "csv"
+    ) -> None:
+        """Swap all that a managed database holds, its indexes and constraints too, for an offline import."""
+        if self.server is None:
+            raise DatabaseError(f"{self.name} is not a folder, so the offline importer cannot write to it.")
+        with self.writer_lock(), self.server.scratch() as scratch:
+            store = self.server.import_store(scratch, nodes, relationships, input_type)
+            self.close()
+            self.server.swap_store(store)
+        self._connect()
+
+    def close(self) -> None:
+        """Close the connections. A managed server keeps running."""
+        with self._connecting:
+            if self._connection:
+                self._connection[0].close()
+            self._connection = None
+
+    def _connect(self) -> "tuple[neo4j.Driver, Login]":
+        with self._connecting:
+            if self._connection is None or self._disconnected:
+                login = self._source.login() if isinstance(self._source, ManagedServer) else self._source
+                if self._connection and self._connection[1] != login:
+                    self._connection[0].close()
+                    self._connection = None
+                self._connection = self._connection or (open_driver(login), login)
+                self._disconnected = False
+            return self._connection
+
+    @contextmanager
+    def _session(self, mode: str) -> Iterator["neo4j.Session"]:
+        driver, login = self._connect()
+        try:
+            with driver.session(
+                database=login.database, default_access_mode=mode, bookmark_manager=self._bookmarks, fetch_size=-1
+            ) as session:
+                yield session
+        except failures() as error:
+            if self.server and is_disconnection(error):
+                self._disconnected = True
+                if self.server.ran_out_of_memory():
+                    raise out_of_memory(login) from error
+            raise explain(error, login) from error

@@ -1,0 +1,85 @@
+"""Launching a managed server's Java process and waiting until its database answers."""
+
+import re
+import shutil
+import time
+from pathlib import Path
+
+from graphwords.db import java, process
+from graphwords.db.archive import class_archive
+from graphwords.db.browser_jar import browser_jar
+from graphwords.db.configuration import STARTED, configure, server_settings
+from graphwords.db.driver import Login, explain, failures, open_driver
+from graphwords.db.resources import MEGABYTE
+from graphwords.errors import DatabaseError
+from graphwords.queries import cypher
+
+LOG = "server.log"
+_START_SECONDS = 1800  # Recovering a large store after a crash is slow.
+_LEAST_FREE_MEGABYTES = 64
+# Long enough for a new server to have loaded the classes behind its first command.
+_SETTLE_SECONDS = 20
+
+
+def launch(folder: Path, name: str, jars: Path, ports: dict[str, int], heap: int, page_cache: int) -> int:
+    """Start the server, wait until it listens, and return its pid. Sizes are in megabytes."""
+    free = shutil.disk_usage(folder).free // MEGABYTE
+    if free < _LEAST_FREE_MEGABYTES:
+        raise DatabaseError(f"The disk that holds {name} is full ({free} MB free). Make room and try again.")
+    configure(folder, server_settings(jars, ports, page_cache))
+    with class_archive(jars, "server", _SETTLE_SECONDS) as archive, (folder / LOG).open("wb") as log:
+        command = [
+            *java.command(jars, browser_jar(jars, folder / "conf")),
+            *process.tags(folder, ports),
+            archive,
+            f"-Xmx{heap}m",
+            f"-Xms{min(heap, 1024)}m",
+            process.MAIN_CLASS,
+            f"--home-dir={folder}",
+            f"--config-dir={folder / 'conf'}",
+            "--console-mode",
+        ]
+        pid = java.detach(command, folder, log)
+        await_start(folder, name, pid)
+    return pid
+
+
+def await_start(folder: Path, name: str, pid: int) -> None:
+    """Wait for the log to say that the server listens: until then its port could be another program's."""
+    import psutil
+
+    deadline = time.monotonic() + _START_SECONDS
+    while STARTED not in read_log(folder):
+        try:
+            alive = psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            alive = False
+        if not alive:
+            raise DatabaseError(f"Neo4j did not start in {name}: {cause(read_log(folder))} See {Path(name, LOG)}.")
+        if time.monotonic() > deadline:
+            raise DatabaseError(f"Neo4j in {name} is still starting; wait, or end it with `graphwords db stop`.")
+        time.sleep(0.05)
+
+
+def check_online(login: Login) -> None:
+    """Neo4j reports a start even when its database failed to open."""
+    try:
+        with open_driver(login) as driver, driver.session(database="system") as session:
+            status, reason = session.run(cypher("server/database_status")).single(strict=True)
+    except failures() as error:
+        raise explain(error, login) from error
+    if status != "online":
+        raise DatabaseError(
+            f"The store in {login.name} cannot be opened: {cause(reason)} Check the disk, or restore a copy."
+        )
+
+
+def read_log(folder: Path) -> str:
+    return (folder / LOG).read_text(encoding="utf-8", errors="replace")
+
+
+def cause(output: str) -> str:
+    """The root cause in Java's output, as one sentence."""
+    lines = [line for line in output.splitlines() if line.strip() and not line[0].isspace()]
+    causes = [line for line in lines if line.startswith("Caused by")] or lines or ["it gave no reason"]
+    return re.sub(r"^Caused by: ?(\S+: )?", "", causes[-1])[:300].rstrip(". ") + "."

@@ -1,0 +1,194 @@
+"""A Neo4j with GDS and Browser that lives in a folder."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from graphwords.db import folder as files
+from graphwords.db import importer, launch, resources
+from graphwords.db.driver import Login
+from graphwords.db.process import ServerProcess, server_processes
+from graphwords.errors import DatabaseError
+
+_log = logging.getLogger("graphwords")
+
+
+class ManagedServer:
+    """The server of one folder. It outlives the program that starts it, until `stop`."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.name = str(folder)
+        self.folder = Path(folder).expanduser().resolve()
+
+    @property
+    def password(self) -> str:
+        """The generated password of the user `neo4j`."""
+        with self._file_errors():
+            return files.read_password(self.folder)
+
+    @property
+    def browser_url(self) -> str | None:
+        """Neo4j Browser with the address and user filled in, while the server runs."""
+        return self.status()["browser"]
+
+    def status(self) -> dict[str, Any]:
+        """`db`, `running`, `bolt`, `browser` and `pid`."""
+        return _status(self.folder, self._ready() or self._find())
+
+    def start(
+        self,
+        heap: str | None = None,
+        page_cache: str | None = None,
+        bolt_port: int | None = None,
+        http_port: int | None = None,
+    ) -> None:
+        """Create the folder and start its server, as far as needed. Sizes, such as `2g` or `auto`, are remembered."""
+        sizes, ports = {"heap": heap, "page_cache": page_cache}, {"bolt": bolt_port, "http": http_port}
+        running = self._ready()
+        if not running:
+            self._plan(sizes, ports)  # Bad options are refused before a folder is made.
+            with self._file_errors():
+                files.claim(self.folder, self.name)
+            with self._exclusively():
+                running = self._ready() or self._start(sizes, ports)
+        current = files.recall(self.folder) | running.ports
+        if any(value not in (None, current.get(option)) for option, value in (sizes | ports).items()):
+            raise DatabaseError(f"{self.name} already runs with other options; `graphwords db stop` it first.")
+
+    def stop(self) -> bool:
+        """Stop the server; false if none was running."""
+        if not (self.folder / files.MARKER).exists():
+            return self._end_processes()
+        with self._exclusively():
+            return self._end_processes()
+
+    def login(self) -> Login:
+        """How to reach the server, which is started if it has stopped."""
+        running = self._ready()
+        if not running:
+            with self._file_errors():
+                if not (self.folder / files.MARKER).exists():
+                    raise DatabaseError(
+                        f"There is no database at {self.name}. Make one with `graphwords load FILE` or "
+                        "`graphwords demo`, or name another with --db."
+                    )
+            self.start()
+            return self.login()
+        return self._login(running)
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A temporary directory inside the folder, so that it is as private as the store and on the same disk."""
+        with self._file_errors(), files.scratch(self.folder) as directory:
+            yield directory
+
+    def import_store(
+        self, directory: Path, nodes: importer.Tables, relationships: importer.Tables, input_type: str = "csv"
+    ) -> Path:
+        """Run the offline importer alone: build a store in an empty directory and leave the server's untouched."""
+        from graphwords.db.jars import install
+
+        return importer.import_store(install(), directory, nodes, relationships, input_type)
+
+    def swap_store(self, store: Path) -> None:
+        """Restart on a store that `import_store` built in a scratch directory, and erase the old one."""
+        with self._exclusively():
+            self._end_processes()
+            files.finish_swap(self.folder)
+            files.commit_swap(self.folder, store)
+            self._start({}, {"bolt": None, "http": None})
+
+    def ran_out_of_memory(self) -> bool:
+        """Whether Java ended because its heap was full."""
+        with suppress(OSError):
+            return "OutOfMemoryError" in launch.read_log(self.folder)
+        return False
+
+    def _ready(self) -> ServerProcess | None:
+        """The server, if a start has seen it through. This is all that a command pays once it runs."""
+        pid = files.recall(self.folder).get("pid")
+        running = ServerProcess.of(pid) if pid else None
+        return running if running and running.serves(self.folder) else None
+
+    def _find(self) -> ServerProcess | None:
+        return next((running for running in server_processes() if running.serves(self.folder)), None)
+
+    def _login(self, running: ServerProcess) -> Login:
+        return Login(f"bolt://{resources.LOOPBACK}:{running.ports['bolt']}", "neo4j", self.password, "neo4j", self.name)
+
+    def _plan(self, sizes: dict[str, str | None], ports: dict[str, int | None]) -> tuple[int, int]:
+        saved = files.recall(self.folder)
+        heap = resources.chosen_size(sizes.get("heap"), "GRAPHWORDS_HEAP", saved.get("heap"))
+        cache = resources.chosen_size(sizes.get("page_cache"), "GRAPHWORDS_PAGE_CACHE", saved.get("page_cache"))
+        return resources.memory(heap, cache, files.store_bytes(self.folder), resources.machine_megabytes())
+
+    def _start(self, sizes: dict[str, str | None], demanded: dict[str, int | None]) -> ServerProcess:
+        from graphwords.db.jars import install
+
+        # A start that was interrupted leaves its server coming up.
+        if running := self._find():
+            _log.info("Waiting for Neo4j to start in %s.", self.name)
+            launch.await_start(self.folder, self.name, running.pid)
+        else:
+            self._end_processes()
+            files.finish_swap(self.folder)
+            files.sweep_scratch(self.folder)
+            files.ensure_password(self.folder)
+            jars = install()
+            ports = resources.free_ports(demanded, files.recall(self.folder).get("ports", {}))
+            memory = self._plan(sizes, demanded)
+            files.remember(self.folder, pid=None, ports=ports, **{name: size for name, size in sizes.items() if size})
+            _log.info("Starting Neo4j in %s. It runs until `graphwords db stop`.", self.name)
+            running = ServerProcess.of(launch.launch(self.folder, self.name, jars, ports, *memory))
+        if not running:
+            raise DatabaseError(f"Neo4j in {self.name} was stopped as it started. Run the command again.")
+        try:
+            launch.check_online(self._login(running))
+        except DatabaseError:
+            running.end(gracefully=True)
+            raise
+        files.remember(self.folder, pid=running.pid)
+        return running
+
+    def _end_processes(self) -> bool:
+        found = [running for running in server_processes() if self.folder in (running.home, running.working_folder)]
+        for running in found:
+            # A server whose folder was moved or deleted would write its last checkpoint to the old path.
+            running.end(gracefully=running.serves(self.folder))
+        return bool(found)
+
+    @contextmanager
+    def _exclusively(self) -> Iterator[None]:
+        from filelock import FileLock
+
+        with self._file_errors(), FileLock(self.folder / "server.lock"):
+            yield
+
+    @contextmanager
+    def _file_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise DatabaseError(
+                f"Cannot use {self.name} as a database folder: {error.strerror or error}. Fix that, or change --db."
+            ) from error
+
+
+def running_servers() -> list[dict[str, Any]]:
+    """The `status` of every managed server that this user runs."""
+    return sorted((_status(running.home, running) for running in server_processes()), key=lambda row: row["db"])
+
+
+def _status(folder: Path, running: ServerProcess | None) -> dict[str, Any]:
+    if not running:
+        return {"db": str(folder), "running": False, "bolt": None, "browser": None, "pid": None}
+    bolt, http = running.ports["bolt"], running.ports["http"]
+    return {
+        "db": str(folder),
+        "running": True,
+        "bolt": f"bolt://{resources.LOOPBACK}:{bolt}",
+        "browser": f"http://localhost:{http}/browser/?dbms=bolt://neo4j@localhost:{bolt}",
+        "pid": running.pid,
+    }

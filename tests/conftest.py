@@ -1,0 +1,88 @@
+"""Real Neo4j servers for the tests, and a guard that keeps them away from anyone's own database."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from graphwords.db import ManagedServer, connect
+from tests.newer_neo4j import newer_neo4j
+
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("repeatable")
+
+
+def clear_environment(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith("NEO4J_") or name in ("GRAPHWORDS_DB", "GRAPHWORDS_HEAP", "GRAPHWORDS_PAGE_CACHE"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _isolated_session():
+    """Fixtures wider than one test are set up before `_isolated`."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        clear_environment(monkeypatch)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _isolated(monkeypatch, tmp_path):
+    clear_environment(monkeypatch)
+    monkeypatch.chdir(tmp_path)
+
+
+def empty(database):
+    """Delete every node and relationship; constraints and indexes stay."""
+    database.write("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 10000 ROWS")
+    database.write("MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 10000 ROWS")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A managed server with GDS. Each xdist worker has its own."""
+    managed = ManagedServer(tmp_path_factory.mktemp("server") / "test corpus.db")
+    try:
+        managed.start(heap="512m", page_cache="256m")
+        yield managed
+    finally:
+        managed.stop()
+
+
+@pytest.fixture
+def database(server):
+    """An empty database on `server`."""
+    with connect(server.folder) as opened:
+        empty(opened)
+        yield opened
+
+
+@pytest.fixture
+def server_uri(server, database, monkeypatch):
+    """The emptied `server` as if it were someone's own: its URI, with the login in the environment."""
+    monkeypatch.setenv("NEO4J_USERNAME", "neo4j")
+    monkeypatch.setenv("NEO4J_PASSWORD", server.password)
+    return server.status()["bolt"]
+
+
+@pytest.fixture(scope="session")
+def newer_server(tmp_path_factory):
+    with newer_neo4j(tmp_path_factory.mktemp("newer")) as uri_and_password:
+        yield uri_and_password
+
+
+@pytest.fixture
+def newer_server_uri(newer_server, monkeypatch):
+    """The neo4j:// URI of an empty, recent Neo4j without GDS, with the login in the environment."""
+    uri, password = newer_server
+    monkeypatch.setenv("NEO4J_USERNAME", "neo4j")
+    monkeypatch.setenv("NEO4J_PASSWORD", password)
+    with connect(uri) as opened:
+        empty(opened)
+    return uri
