@@ -1,0 +1,99 @@
+"""Dates and times in their usual spellings. Nothing is guessed: the whole column settles day against month."""
+
+import re
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+import polars as pl
+
+from graphwords.readers.columns import quoted
+
+_TIME = (
+    r"(?i)^(?<day>.*?)(?:(?:t|[\s,]+(?:at\s)?)(?<hour>[0-9]{1,2}):(?<minute>[0-5][0-9])"
+    r"(?::(?<second>[0-5][0-9])(?:[.,](?<fraction>[0-9]+))?)?\s*(?<half>[ap]m)?\s*(?:z|utc|gmt)?"
+    r"(?:(?<sign>[+-])(?<zone_hours>[01][0-9]):?(?<zone_minutes>[0-5][0-9])?)?(?:\s\([a-z ]+\))?)?$"
+)
+_FILLER = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b|(?<=sep)t\b")
+_NUMERIC = re.compile(r"\d{1,2}([-/.]) ?\d{1,2}\1 ?(\d\d|\d{4})\.?")
+_NUMERIC_FORMATS = {"dmy": ("%d %m %Y", "%d %m %y"), "mdy": ("%m %d %Y", "%m %d %y"), "ymd": ("%y %m %d",)}
+_WORDED_FORMATS = ("%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %Y", "%d %b %y")
+_FORMATS = ("%Y %m %d", "%Y %m", "%Y", *_WORDED_FORMATS, *(form.replace("%b", "%B") for form in _WORDED_FORMATS))
+_SPREADSHEET_EPOCH, _UNIX_EPOCH = datetime(1899, 12, 30), datetime(1970, 1, 1)
+
+
+class DateError(ValueError):
+    """A value of the column, at `position`, cannot be read as a date."""
+
+    def __init__(self, position: int, message: str) -> None:
+        super().__init__(message)
+        self.position = position
+
+
+class AmbiguousDateError(DateError):
+    """The column reads both with the day first and with the month first."""
+
+
+def parse_dates(column: pl.Series, order: str | None) -> tuple[pl.Series, str | None]:
+    """Trimmed cells as dates, or as UTC datetimes if any has a time of day; and the order, if that is now settled."""
+    if column.str.contains(r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$").all():
+        days = column.str.to_date("%Y-%m-%d", strict=False)
+        if days.null_count() == column.null_count() and (days.dt.year() > 0).all():
+            return days, order
+    parts = column.str.extract_groups(_TIME).struct.unnest()
+    spelled = parts["day"].drop_nulls().unique(maintain_order=True).to_list()
+    numeric = [day for day in spelled if _NUMERIC.fullmatch(day)]
+    orders = [order] if order else ["dmy", "mdy", *["ymd"] * any(len(day) == 8 and day[2] == "-" for day in numeric)]
+    readings = {each: [_first_fit(day, _NUMERIC_FORMATS[each]) for day in numeric] for each in orders}
+    # Where no order fits every value, the one that reads furthest shows which value is at fault.
+    best = max(orders, key=lambda each: [*readings[each], None].index(None))
+    known = dict(zip(numeric, readings[best], strict=True))
+    starts = pl.Series([known[day] if day in known else _day(day) for day in spelled], dtype=pl.Datetime("us"))
+    start = pl.col("day").replace_strict(pl.Series(spelled, dtype=pl.String), starts, default=None)
+    moments = parts.select((start + _time_of_day()).alias(column.name)).to_series()
+    if (position := (moments.is_null() & column.is_not_null()).arg_true().first()) is not None:
+        raise _unreadable(column, int(position), best if numeric else None)  # type: ignore[arg-type]
+    fitting = [each for each in orders if None not in readings[each]]
+    for place, day in enumerate(numeric):
+        if len({readings[each][place] for each in fitting}) > 1:
+            ways = " or ".join(f"{readings[each][place]:%d %B %Y} (--date-order {each})" for each in fitting)
+            raise AmbiguousDateError(parts["day"].index_of(day) or 0, f"{day!r} could be {ways}; say which.")
+    has_times = (moments != moments.dt.truncate("1d")).any()
+    return moments if has_times else moments.cast(pl.Date), best if len(fitting) == 1 else None
+
+
+def _unreadable(column: pl.Series, position: int, order: str | None) -> DateError:
+    reading = f" in the order {order}, which --date-order sets" if order else ""
+    return DateError(position, f"{quoted(column[position])} is not a date{reading}. Write it as 2024-01-31.")
+
+
+def _time_of_day() -> pl.Expr:
+    """What to add to the day to reach the moment in UTC; null for an hour that no clock shows."""
+
+    def number(name: str) -> pl.Expr:
+        return pl.col(name).cast(pl.Int64).fill_null(0)
+
+    half = pl.col("half").str.to_lowercase()
+    hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * (half == "pm"))
+    zone = (60 * number("zone_hours") + number("zone_minutes")) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
+    microseconds = pl.col("fraction").str.pad_end(6, "0").str.head(6).cast(pl.Int64).fill_null(0)
+    seconds = 60 * (60 * hour + number("minute") - zone) + number("second")
+    is_valid = number("hour") < pl.when(half.is_null()).then(24).otherwise(13)
+    return pl.when(is_valid).then((seconds * 1_000_000 + microseconds).cast(pl.Duration("us")))
+
+
+def _day(text: str) -> datetime | None:
+    if re.fullmatch(r"\d{5}(\.\d+)?", text):
+        return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86_400))
+    if re.fullmatch(r"\d{9,10}(\.\d+)?|\d{12,13}", text) and not re.fullmatch(r"(19|20)\d{8}(\d\d)?", text):
+        return _UNIX_EPOCH + timedelta(seconds=float(text) / (1000 if float(text) > 1e10 else 1))
+    if re.fullmatch(r"(19|20)\d{6}", text):
+        return _first_fit(text, ("%Y%m%d",))
+    return _first_fit(_FILLER.sub("", text.lower()), _FORMATS)
+
+
+def _first_fit(text: str, formats: tuple[str, ...]) -> datetime | None:
+    words = re.sub(r"[-/.,\s年月日]+", " ", text).strip()
+    for form in formats:
+        with suppress(ValueError):
+            return datetime.strptime(words, form)
+    return None

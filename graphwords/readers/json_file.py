@@ -1,0 +1,130 @@
+"""JSON and JSON Lines, told apart by content, since each is often saved under the other's name."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from graphwords.errors import InputError
+from graphwords.readers import limits
+from graphwords.readers.cells import to_column
+from graphwords.readers.columns import count_known, distinct_names, listed
+from graphwords.readers.options import ReadOptions
+from graphwords.readers.table import Rows
+from graphwords.readers.text_file import TextFile, batched
+
+# Not strict, so that a raw tab in a string is read as a tab.
+_decode = json.JSONDecoder(strict=False).decode
+
+
+class _Unreadable(str):
+    """Stands for a row that is skipped, and says why."""
+
+
+def read_json(file: TextFile, options: ReadOptions, batch_rows: int) -> Iterator[Rows]:
+    try:
+        values = _line_values(file) if _has_value_a_line(file) else enumerate(_document_values(file, options), 1)
+        for batch in batched(values, batch_rows):
+            yield _rows(file.name, batch)
+    except RecursionError:
+        raise _too_deep(file.name) from None
+
+
+def _has_value_a_line(file: TextFile) -> bool:
+    lines = [line for line in file.head if not line.isspace()][:3]
+    if not lines or (len(lines) > 1 and not isinstance(_line_value(lines[0]), _Unreadable)):
+        return True
+    # The first line may be the broken one. In one JSON document no two lines in a row are whole objects.
+    return len(lines) == 3 and all(isinstance(_line_value(line), dict) for line in lines[1:])
+
+
+def _line_value(line: str) -> Any:
+    try:
+        return _decode(line)
+    except ValueError as error:
+        return _Unreadable(f"is not JSON: {getattr(error, 'msg', str(error)).removesuffix(' at')}")
+
+
+def _line_values(file: TextFile) -> Iterator[tuple[int, Any]]:
+    return ((number, _line_value(line)) for number, line in enumerate(file, 1) if not line.isspace())
+
+
+def _document_values(file: TextFile, options: ReadOptions) -> list[Any]:
+    text = "".join(file)
+    try:
+        document = _decode(text)
+    except ValueError as error:
+        raise InputError(f"{file.name} is not valid JSON: {error}. Correct it or export it again.") from None
+    return _records_in(file.name, document, options) if isinstance(document, dict) else _as_list(document)
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _records_in(source: str, document: dict[str, Any], options: ReadOptions) -> list[Any]:
+    """The rows of a top-level object: columns as pandas writes them, a wrapped list, or one row."""
+    values = list(document.values())
+    if count_known(document, options):
+        if all(isinstance(value, dict) and value.keys() == values[0].keys() for value in values):
+            return [{name: column[key] for name, column in document.items()} for key in values[0]]
+        if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+            return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
+        return [document]
+    lists = [name for name, value in document.items() if isinstance(value, list) and value]
+    named = [name for name in lists if count_known(_as_record(source, document[name][0]), options)]
+    tables = named or [name for name in lists if isinstance(document[name][0], dict)]
+    if len(tables) > 1:
+        raise InputError(f"{source} holds several lists of rows ({listed(tables)}); save each as a file of its own.")
+    return document[tables[0]] if tables and not count_known(_as_record(source, document), options) else [document]
+
+
+def _as_record(source: str, value: Any) -> dict[str, Any]:
+    if isinstance(value, dict):
+        is_flat = {dict, list}.isdisjoint(map(type, value.values()))
+        return value if is_flat else dict(_flattened(source, value, "", 1))
+    return {"text": value} if isinstance(value, str) else {}
+
+
+def _flattened(source: str, record: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
+    """`{"user": {"name": ...}}` gives the column `user.name`."""
+    _check_depth(source, {}, depth)
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(source, value, f"{prefix}{key}.", depth + 1)
+        else:
+            _check_depth(source, value, depth + 1)
+            yield prefix + key, value
+
+
+def _check_depth(source: str, value: Any, depth: int) -> None:
+    if isinstance(value, (dict, list)):
+        if depth > limits.NESTING:
+            raise _too_deep(source)
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_depth(source, inner, depth + 1)
+
+
+def _too_deep(source: str) -> InputError:
+    return InputError(f"{source} is nested deeper than the limit of {limits.NESTING} levels; flatten it.")
+
+
+def _rows(source: str, batch: list[tuple[int, Any]]) -> Rows:
+    numbers, records, skipped = [], [], []
+    keys: dict[str, Any] = {}
+    for number, value in batch:
+        if isinstance(value, _Unreadable):
+            skipped.append((number, str(value)))
+        elif isinstance(value, (dict, str)):
+            if record := _as_record(source, value):
+                numbers.append(number)
+                records.append(record)
+                keys.update(record)
+        elif value is not None:
+            _check_depth(source, value, 1)
+            skipped.append((number, "is neither a JSON object nor a text"))
+    limits.check_columns(source, len(keys))
+    names = zip(distinct_names(list(keys)), keys, strict=True)
+    columns = [to_column(name, [record.get(key) for record in records]) for name, key in names]
+    return Rows(pl.DataFrame(columns), pl.Series(numbers, dtype=pl.Int64), skipped)

@@ -1,0 +1,69 @@
+"""A stream of bytes as lines of text, and the format that has one document a line."""
+
+import io
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import IO, TypeVar
+
+import polars as pl
+
+from graphwords.errors import InputError
+from graphwords.readers import limits
+from graphwords.readers.options import ReadOptions
+from graphwords.readers.table import Rows
+
+BATCH_ROWS = 20_000
+_HEAD_LINES = 300
+_HEAD_CHARACTERS = 50_000
+Item = TypeVar("Item")
+
+
+class TextFile:
+    """The lines of a file with their ends as written. `head` holds the first ones, to tell the layout from."""
+
+    def __init__(self, name: str, stream: IO[bytes], options: ReadOptions, whole: bool) -> None:
+        self.name = name
+        self._rest = self._lines(io.TextIOWrapper(stream, encoding=options.codec, newline=""), whole)
+        self.head: list[str] = []
+        size = filled = 0
+        for line in self._rest:
+            self.head.append(line if self.head else line.removeprefix("\ufeff"))
+            size, filled = size + len(line), filled + (not line.isspace())
+            if filled >= _HEAD_LINES or (size > _HEAD_CHARACTERS and filled > 10):
+                break
+        if self.head and "\0" in self.head[0][:2]:
+            raise not_decodable(name, options)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain(self.head, self._rest)
+
+    def _lines(self, text: IO[str], whole: bool) -> Iterator[str]:
+        size = 0
+        while line := text.readline(limits.LINE_CHARACTERS + 1):
+            if len(line) > limits.LINE_CHARACTERS:
+                limit = f"{limits.LINE_CHARACTERS:,} characters"
+                raise InputError(f"{self.name} has a line over the limit of {limit}; write one document a line.")
+            size += len(line)
+            if whole and size > limits.FILE_BYTES:
+                limits.check_size(self.name, size)
+            yield line
+
+
+def not_decodable(source: str, options: ReadOptions) -> InputError:
+    return InputError(
+        f"{source} is not {options.encoding or 'UTF-8'} text. Save it as UTF-8, or name its encoding with "
+        "--encoding (files from Windows are often cp1252 or utf-16)."
+    )
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    items = iter(items)
+    while batch := list(islice(items, size)):
+        yield batch
+
+
+def read_lines(file: TextFile, batch_rows: int) -> Iterator[Rows]:
+    filled = ((number, text) for number, line in enumerate(file, 1) if (text := line.strip()))
+    for batch in batched(filled, batch_rows):
+        numbers, texts = zip(*batch, strict=True)
+        yield Rows(pl.DataFrame({"text": texts}), pl.Series(numbers))

@@ -1,0 +1,84 @@
+"""Excel and OpenDocument workbooks: one sheet of each."""
+
+import io
+import logging
+import re
+import zipfile
+from itertools import chain
+
+import polars as pl
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from graphwords.errors import InputError
+from graphwords.readers import limits
+from graphwords.readers.cells import to_cell, to_column
+from graphwords.readers.columns import listed, name_key
+from graphwords.readers.header import HEAD_ROWS, column_names, find_header
+from graphwords.readers.options import ReadOptions
+from graphwords.readers.table import Rows, counted
+
+
+def read_workbook(source: str, content: bytes, options: ReadOptions) -> list[Rows]:
+    try:
+        _check_size(source, content)
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+            sheet = _choose_sheet(source, workbook, options)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"Cannot read {source} as a workbook ({error}); save it as .xlsx, with no password.") from None
+    if sheet is None or (header := find_header(head := _head(sheet), options)) is None:
+        return []
+    names, unnamed = column_names(source, head, header)
+    rows = sheet.to_python(skip_empty_area=False)[header.position + 1 :]
+    # A sheet cannot tell an empty text from no row, as `""` in a CSV file can.
+    columns = [to_column(name, [row[place] for row in rows]).replace("", None) for place, name in enumerate(names)]
+    return [Rows(pl.DataFrame(columns), counted(header.position + 2, len(rows)), unnamed=unnamed)]
+
+
+def _head(sheet: CalamineSheet) -> list[list[str]]:
+    rows = sheet.to_python(skip_empty_area=False, nrows=HEAD_ROWS + (sheet.start or (0, 0))[0])
+    return [[to_cell(value) or "" for value in row] for row in rows]
+
+
+def _choose_sheet(source: str, workbook: CalamineWorkbook, options: ReadOptions) -> CalamineSheet | None:
+    """The sheet asked for, else the only one with a text column, else the largest."""
+    names = workbook.sheet_names
+    if options.sheet is not None:
+        by_name = ((name_key(name), name) for name in names)
+        by_number = ((str(number), name) for number, name in enumerate(names, 1))
+        if (name := dict(chain(by_number, by_name)).get(name_key(str(options.sheet)))) is None:
+            raise InputError(f"{source} has no sheet {options.sheet!r}; choose one of {listed(names)} with --sheet.")
+        return workbook.get_sheet_by_name(name, load_merged_cells=False)
+    shown = (
+        workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+        for sheet in workbook.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+    )
+    headers = [(sheet, header) for sheet in shown if (header := find_header(_head(sheet), options))]
+    named = [sheet for sheet, header in headers if header.known]
+    if len(named) > 1:
+        found = listed([sheet.name for sheet in named])
+        raise InputError(f"{source} has documents on several sheets ({found}); choose one with --sheet.")
+    chosen = max(named or [sheet for sheet, _ in headers], key=lambda sheet: sheet.height * sheet.width, default=None)
+    if chosen and len(headers) > 1:
+        logging.getLogger("graphwords").info("%s: reading the sheet %r; --sheet chooses another.", source, chosen.name)
+    return chosen
+
+
+def _check_size(source: str, content: bytes) -> None:
+    """Calamine holds every cell of a sheet's rectangle, so one stray value in a far corner would fill the memory."""
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        return
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        limits.check_size(source, sum(member.file_size for member in archive.infolist()))
+        for member in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
+            with archive.open(member) as sheet:
+                corner = re.search(rb'dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"', sheet.read(4096))
+            if corner and _column_number(corner[1]) * int(corner[2]) > limits.SHEET_CELLS:
+                raise InputError(
+                    f"{source} has a sheet that reaches to {(corner[1] + corner[2]).decode()}, over the limit of "
+                    f"{limits.SHEET_CELLS:,} cells; delete the unused rows and columns, or save it as CSV."
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
