@@ -1,0 +1,1 @@
+"""Kernels for edges and centralities, and the weight formulas. Importing a module here may load numba."""

@@ -1,0 +1,197 @@
+"""`GraphVectorizer`: texts to graph-of-words weights, with no database."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from itertools import compress
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.preprocessing import normalize
+
+from graphwords.classify.edges import EDGE_SHARE, Pairs, pair_factors
+from graphwords.classify.inputs import as_label_sets, as_texts, is_quantity
+from graphwords.errors import InputError
+from graphwords.graph.graphs import Graphs, score_graphs
+from graphwords.graph.groups import Groups
+from graphwords.graph.weights import Weighting
+from graphwords.settings import Settings
+from graphwords.text import Tokenizer, Tokens, Vocabulary
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class GraphVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+    """Weigh each term by its centrality in the text's graph of words.
+
+    The default weight is TW x log10(ICW x LW): the term's degree in the document graph, discounted by its degree in
+    the collection graph and raised where one label's graph favours it (Skianis, Malliaros and Vazirgiannis, 2018).
+    With no labels, or a numeric target, LW is 1. docs/method.md has every formula.
+
+    Parameters
+    ----------
+    scheme : tf, tf-idf, tw, tw-idf, rw-idf, tw-icw or tw-icw-lw.
+    centrality, collection_centrality : degree, in_degree, out_degree, pagerank, rw or closeness.
+    window : terms are joined when their positions differ by less than this.
+    directed : edges go from the earlier term to the later.
+    boundary : "sentence" keeps edges within sentences.
+    edge_weight : None, "count", or "embedding" with `embeddings`, a vector file or a hub model's name.
+    icw_top : "max" or "sum" of the collection's centralities.
+    norm : "l2" or None.
+    token_pattern, tokenizer : a regular expression or a function, in place of the default tokeniser.
+    stop_words, synonyms, phrases : lists or paths of files; `stop_words` may also name a language.
+    min_df : the number, or as a float the share, of training documents that a term needs.
+    edges : add a column for each pair of adjacent terms that two training documents hold.
+
+    Attributes
+    ----------
+    vocabulary_ : each term's column.
+    term_weights_ : what each term's column is multiplied by.
+    """
+
+    def __init__(
+        self,
+        scheme: str = "tw-icw-lw",
+        centrality: str = "degree",
+        collection_centrality: str = "degree",
+        window: int = 3,
+        directed: bool = False,
+        boundary: str = "document",
+        edge_weight: str | None = None,
+        embeddings: Any = None,
+        icw_top: str = "max",
+        norm: str | None = "l2",
+        lowercase: bool = True,
+        token_pattern: str | None = None,
+        tokenizer: Callable[[str], Iterable[str]] | None = None,
+        stop_words: Any = None,
+        min_df: int | float = 1,
+        edges: bool = False,
+        dtype: Any = np.float64,
+        n_jobs: int | None = -1,
+        *,
+        stem: bool = False,
+        synonyms: Any = None,
+        phrases: Any = None,
+        html: bool = False,
+        strip: Any = None,
+        language: str = "english",
+    ) -> None:
+        self.scheme = scheme
+        self.centrality = centrality
+        self.collection_centrality = collection_centrality
+        self.window = window
+        self.directed = directed
+        self.boundary = boundary
+        self.edge_weight = edge_weight
+        self.embeddings = embeddings
+        self.icw_top = icw_top
+        self.norm = norm
+        self.lowercase = lowercase
+        self.token_pattern = token_pattern
+        self.tokenizer = tokenizer
+        self.stop_words = stop_words
+        self.min_df = min_df
+        self.edges = edges
+        self.dtype = dtype
+        self.n_jobs = n_jobs
+        self.stem = stem
+        self.synonyms = synonyms
+        self.phrases = phrases
+        self.html = html
+        self.strip = strip
+        self.language = language
+
+    def fit(self, X: Any, y: Any = None) -> "GraphVectorizer":
+        """Learn the terms, and their weights in the collection graph and, given labels, the label graphs."""
+        self._fit(X, y)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> sparse.csr_matrix:
+        """`fit` and `transform`, tokenising once."""
+        return self._matrix(*self._fit(X, y))
+
+    def transform(self, X: Any) -> sparse.csr_matrix:
+        """A row for each text. Unseen terms count in the text's graph, and are then dropped."""
+        self._check_fitted()
+        tokens = self.tokenizer_.encode(as_texts(X), self.n_jobs)
+        return self._matrix(tokens, self.columns_.places(tokens.terms))
+
+    @property
+    def vocabulary_(self) -> dict[str, int]:
+        return self.columns_.index
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """The sorted terms, then any pairs, as `first -> second`."""
+        self._check_fitted()
+        names = np.array(self.columns_.terms, object)
+        if self.pairs_ is None:
+            return names
+        return np.append(names, names[self.pairs_.firsts] + " -> " + names[self.pairs_.seconds])
+
+    def graph(self, text: str) -> "nx.Graph":
+        """One text's graph, fitted or not. Nodes and edges have `count`, and edges `weight` if they are weighted."""
+        import networkx as nx
+
+        tokenizer = self._new_tokenizer()
+        tokens = tokenizer.encode(as_texts([text]))
+        built = Graphs(tokens, Groups.each(np.arange(1)), tokenizer.settings)
+        names, edges = [tokens.terms[term] for term in built.terms], built.edges()
+        graph = nx.DiGraph() if self.directed else nx.Graph()
+        graph.add_nodes_from((name, {"count": int(times)}) for name, times in zip(names, built.counts, strict=True))
+        for edge, (source, target) in enumerate(zip(edges.sources, edges.targets, strict=True)):
+            weight = {} if edges.weights is None else {"weight": float(edges.weights[edge])}
+            graph.add_edge(names[source], names[target], count=int(edges.counts[edge]), **weight)
+        return graph
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def _options(self, kind: type) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(kind)}
+
+    def _new_tokenizer(self) -> Tokenizer:
+        return Tokenizer(Settings.from_options(**self._options(Settings)), self.tokenizer)
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "columns_"):
+            raise NotFittedError("This GraphVectorizer is not fitted yet; call fit first.")
+
+    def _fit(self, X: Any, y: Any) -> tuple[Tokens, np.ndarray]:
+        tokenizer, weighting = self._new_tokenizer(), Weighting(**self._options(Weighting))
+        weighting.document_score(tokenizer.settings)
+        if np.dtype(self.dtype).kind != "f":
+            raise InputError(f"dtype must be a float type, not {self.dtype!r}: the weights are fractions.")
+        texts = as_texts(X)
+        rows, labels = np.arange(len(texts)), None
+        if y is not None and not is_quantity(label_sets := as_label_sets(y, len(texts))):
+            labels = Groups.by_label(rows, label_sets)[0]
+        tokens = tokenizer.encode(texts, self.n_jobs)
+        columns = weighting.fit(tokens, rows, labels, tokenizer.settings, self.n_jobs)
+        places = columns.places(len(tokens.terms))
+        self.pairs_, self.pair_weights_ = None, None
+        if self.edges:
+            self.pairs_ = Pairs.fit(tokens, rows, places, self.n_jobs)
+            present = self.pairs_.matrix(tokens, places, self.n_jobs)
+            self.pair_weights_ = pair_factors(present, rows, labels if self.scheme.endswith("lw") else None)
+        self.tokenizer_, self.weighting_, self.term_weights_ = tokenizer, weighting, columns.factors
+        self.columns_ = Vocabulary(list(compress(tokens.terms, (places >= 0).tolist())))
+        return tokens, places
+
+    def _matrix(self, tokens: Tokens, places: np.ndarray) -> sparse.csr_matrix:
+        settings, weighting = self.tokenizer_.settings, self.weighting_
+        each = Groups.each(np.arange(len(tokens)))
+        scores = score_graphs(tokens, each, settings, weighting.document_score(settings), self.n_jobs)
+        nodes = weighting.matrix(scores, places, self.term_weights_, self.dtype)
+        if self.pairs_ is None or self.pair_weights_ is None:
+            return nodes
+        edges = self.pairs_.matrix(tokens, places, self.n_jobs)
+        edges.data = self.pair_weights_[edges.indices]
+        if weighting.norm == "l2" and edges.nnz:
+            normalize(edges, copy=False)
+        return sparse.hstack([nodes, EDGE_SHARE * edges], format="csr", dtype=self.dtype)

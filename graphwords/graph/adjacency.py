@@ -1,0 +1,137 @@
+"""Kernels that turn token sequences into nodes and edges, with no hashing and no sorting.
+
+A node is a term within one graph. The documents of a batch of graphs are laid end to end as one sequence of node
+numbers, with -1 around each, so that one pass serves document, label and collection graphs alike.
+"""
+
+import numpy as np
+from numba import njit
+
+Array = np.ndarray
+
+
+@njit(nogil=True, cache=True)
+def number_nodes(
+    ids: Array, offsets: Array, members: Array, member_offsets: Array, vocabulary: int, length: int
+) -> tuple[Array, Array, Array, Array, Array]:
+    """The sequence of `length` places, each graph's range of nodes, and each node's term, count and documents.
+
+    Graph `g` holds the documents `members[member_offsets[g]:member_offsets[g + 1]]`, and its nodes are in order of
+    first use. O(tokens + vocabulary).
+    """
+    graphs = len(member_offsets) - 1
+    most = min(length, graphs * vocabulary) + 1
+    sequence, node_offsets = np.empty(length, np.int32), np.zeros(graphs + 1, np.int64)
+    terms, counts, documents = np.empty(most, np.int32), np.zeros(most, np.int32), np.zeros(most, np.int32)
+    node_of, seen_in = np.full(vocabulary, -1, np.int32), np.zeros(most, np.int32)
+    sequence[0] = -1
+    place, nodes = 1, 0
+    for graph in range(graphs):
+        first = nodes
+        for member in range(member_offsets[graph], member_offsets[graph + 1]):
+            stamp = member - member_offsets[graph] + 1
+            for at in range(offsets[members[member]], offsets[members[member] + 1]):
+                term, node = ids[np.uint64(at)], -1
+                if term >= 0:
+                    # Written without branches: whether a word is new cannot be predicted.
+                    known = node_of[np.uint32(term)]
+                    node = nodes if known < first else known
+                    nodes += known < first
+                    index = np.uint32(node)
+                    node_of[np.uint32(term)], terms[index] = node, term
+                    counts[index] += 1
+                    documents[index] += seen_in[index] != stamp
+                    seen_in[index] = stamp
+                sequence[np.uint64(place)] = node
+                place += 1
+            sequence[place] = -1
+            place += 1
+        node_offsets[graph + 1] = nodes
+    return sequence, node_offsets, terms[:nodes].copy(), counts[:nodes].copy(), documents[:nodes].copy()
+
+
+@njit(nogil=True, cache=True)
+def bucket_places(sequence: Array, starts: Array) -> Array:
+    """Each node's places in the sequence, ascending, from `starts[node]` on. O(tokens)."""
+    places, free = np.empty(starts[-1], np.uint32), starts.copy()
+    for place in range(len(sequence)):
+        node = sequence[place]
+        if node >= 0:
+            places[np.uint64(free[np.uint32(node)])] = place
+            free[np.uint32(node)] += 1
+    return places
+
+
+@njit(nogil=True, cache=True)
+def count_neighbours(
+    sequence: Array, places: Array, starts: Array, before: int, after: int, first: int, last: int
+) -> Array:
+    """How many other nodes stand within `before` places before, or `after` places after, each of a range of nodes."""
+    degrees, met_by = np.empty(last - first, np.int32), np.full(len(starts), -1, np.int32)
+    for node in range(first, last):
+        met_by[node] = node
+        degree = 0
+        for at in range(starts[node], starts[node + 1]):
+            place = np.int64(places[np.uint64(at)])
+            for side, reach in ((-1, before), (1, after)):
+                for step in range(1, reach + 1):
+                    other = sequence[np.uint64(place + side * step)]
+                    if other < 0:
+                        break
+                    degree += met_by[np.uint32(other)] != node
+                    met_by[np.uint32(other)] = node
+        degrees[node - first] = degree
+    return degrees
+
+
+@njit(nogil=True, cache=True)
+def list_neighbours(
+    sequence: Array, places: Array, starts: Array, before: int, after: int, first: int, last: int, owners: Array
+) -> tuple[Array, Array, Array, Array]:
+    """The degrees that `count_neighbours` gives, and for each neighbour its node, pairs of places and documents.
+
+    `owners` numbers the document of each place from 1; if it is empty, documents are not counted.
+    """
+    most = min((starts[last] - starts[first]) * (before + after), (last - first) * len(starts)) + 1
+    others, counts = np.empty(most, np.uint32), np.zeros(most, np.int32)
+    documents = np.zeros(most if len(owners) else 0, np.int32)
+    seen_in = np.zeros(len(documents), np.int32)
+    degrees, slot_of = np.empty(last - first, np.int32), np.full(len(starts), -1, np.int64)
+    edges = 0
+    for node in range(first, last):
+        own = edges
+        for at in range(starts[node], starts[node + 1]):
+            place = np.int64(places[np.uint64(at)])
+            for side, reach in ((-1, before), (1, after)):
+                for step in range(1, reach + 1):
+                    other = sequence[np.uint64(place + side * step)]
+                    if other < 0:
+                        break
+                    if other == node:
+                        continue
+                    known = slot_of[np.uint32(other)]
+                    slot = np.uint64(edges if known < own else known)
+                    edges += known < own
+                    slot_of[np.uint32(other)], others[slot] = slot, other
+                    counts[slot] += 1
+                    if len(owners):
+                        documents[slot] += seen_in[slot] != owners[place]
+                        seen_in[slot] = owners[place]
+        degrees[node - first] = edges - own
+    return degrees, others[:edges], counts[:edges], documents[:edges]
+
+
+@njit(nogil=True, cache=True)
+def embedding_weights(sources: Array, targets: Array, vectors: Array) -> Array:
+    """1 - angle / pi for each pair of terms, and 0.0001 where either has a vector of zeros. O(pairs x width)."""
+    weights = np.empty(len(sources))
+    for edge in range(len(sources)):
+        dot = left = right = 0.0
+        for axis in range(vectors.shape[1]):
+            a, b = np.float64(vectors[sources[edge], axis]), np.float64(vectors[targets[edge], axis])
+            dot += a * b
+            left += a * a
+            right += b * b
+        scale = np.sqrt(left * right)
+        weights[edge] = 1 - np.arccos(min(1.0, max(-1.0, dot / scale))) / np.pi if scale > 0 else 0.0001
+    return weights

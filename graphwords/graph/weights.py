@@ -1,0 +1,187 @@
+"""The weight formulas. They take stored scores as arrays, whether Neo4j or the kernels computed them."""
+
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from graphwords.errors import InputError
+from graphwords.graph.graphs import Graphs, Scores, Texts, check_closeness, map_graphs, score_graphs
+from graphwords.graph.groups import Groups
+from graphwords.settings import CENTRALITIES, SCHEMES, Settings, choose
+
+SMALLEST_LOG = 0.001
+_AS_STORED, _PER_OTHER_NODE, _TIMES_NODES = range(3)
+
+
+class Columns(NamedTuple):
+    """The term id behind each column of a matrix, and what the column is multiplied by."""
+
+    terms: np.ndarray
+    factors: np.ndarray
+
+    def places(self, vocabulary: int) -> np.ndarray:
+        """Each term's column, or -1."""
+        places = np.full(vocabulary, -1, np.int32)
+        places[self.terms] = np.arange(len(self.terms))
+        return places
+
+
+@dataclass(frozen=True)
+class Weighting:
+    """The weight options, and the formulas that they choose."""
+
+    scheme: str = "tw-icw-lw"
+    centrality: str = "degree"
+    collection_centrality: str = "degree"
+    icw_top: str = "max"
+    norm: str | None = "l2"
+    min_df: int | float = 1
+
+    def __post_init__(self) -> None:
+        choose("scheme", self.scheme, SCHEMES)
+        choose("centrality", self.centrality, (*CENTRALITIES, "rw"))
+        choose("collection centrality", self.collection_centrality, (*CENTRALITIES, "rw"))
+        choose("ICW top", self.icw_top, ("max", "sum"))
+        choose("norm", self.norm or "none", ("l2", "none"))
+        if not isinstance(self.min_df, Real) or self.min_df < 0 or (self.min_df > 1 and self.min_df % 1):
+            raise InputError(f"min_df must be a number of documents or a share from 0 to 1, not {self.min_df!r}.")
+
+    def document_score(self, settings: Settings) -> str:
+        """The stored property that the scheme needs of document graphs."""
+        return stored_name(self._document_centrality, settings)
+
+    def collection_score(self, settings: Settings) -> str | None:
+        return stored_name(self.collection_centrality, settings) if "icw" in self.scheme else None
+
+    def label_score(self, settings: Settings) -> str | None:
+        return stored_name("degree", settings) if self.scheme.endswith("lw") else None
+
+    def fit(
+        self, tokens: Texts, rows: np.ndarray, labels: Groups | None, settings: Settings, n_jobs: int | None = -1
+    ) -> Columns:
+        """The columns that these training rows give, by the kernels. `labels` groups some or all of those rows."""
+        name = self.collection_score(settings)
+        if name == "closeness":
+            check_closeness(tokens, rows, lambda row: f"Text {row + 1}")
+
+        def summary(graph: Graphs) -> tuple[Scores, np.ndarray]:
+            return Scores(graph.offsets, graph.terms, graph.score(name or "count")), graph.documents
+
+        [(collection, documents)] = map_graphs(summary, tokens, Groups.union(rows), settings, n_jobs)
+        label_score = self.label_score(settings)
+        of_labels = score_graphs(tokens, labels, settings, label_score, n_jobs) if labels and label_score else None
+        return self.columns(collection, documents, len(rows), of_labels)
+
+    def columns(self, collection: Scores, documents: np.ndarray, total: int, labels: Scores | None) -> Columns:
+        """The columns from the collection graph's scores and document counts, of `total` training documents."""
+        factors = np.ones(len(documents))
+        if self.scheme.endswith("idf"):
+            factors = floored_log(total / documents)
+        elif "icw" in self.scheme and len(documents):
+            values = centralities(collection, self.collection_centrality)
+            ratios = (values.max() if self.icw_top == "max" else values.sum()) / values
+            if labels is not None and self.scheme.endswith("lw"):
+                ratios *= label_weights(labels, collection.terms.max() + 1)[collection.terms]
+            factors = floored_log(ratios)
+        fewest = self.min_df if isinstance(self.min_df, Integral) or self.min_df > 1 else self.min_df * total
+        order = np.argsort(collection.terms)
+        order = order[documents[order] >= fewest]
+        if not len(order):
+            cause = f"none is in {fewest:g} documents; lower min_df" if len(documents) else "they hold no word"
+            raise InputError(f"The training texts give no terms: {cause}.")
+        return Columns(collection.terms[order], factors[order])
+
+    def matrix(
+        self, documents: Scores, places: np.ndarray, factors: np.ndarray, dtype: Any = np.float64
+    ) -> sparse.csr_matrix:
+        """A row for each document graph. `places` gives each term's column, or -1 to drop it."""
+        values = centralities(documents, self._document_centrality)
+        indptr, indices = _weigh_rows(documents.offsets, documents.terms, values, places, factors, self.norm == "l2")
+        data = values[: indptr[-1]].astype(dtype, copy=False)
+        return sparse.csr_matrix((data, indices[: indptr[-1]], indptr), shape=(len(indptr) - 1, len(factors)))
+
+    @property
+    def _document_centrality(self) -> str:
+        return {"tf": "count", "rw": "rw"}.get(self.scheme[:2], self.centrality)
+
+
+def stored_name(centrality: str, settings: Settings) -> str:
+    """The node property that a centrality is worked out from."""
+    if centrality in ("in_degree", "out_degree") and not settings.directed:
+        raise InputError(f"{centrality} needs a directed graph: add --directed (directed=True).")
+    if settings.edge_weight:
+        centrality = centrality.replace("degree", "strength")
+    return "pagerank" if centrality == "rw" else centrality
+
+
+def centralities(scores: Scores, centrality: str, positive: bool = True) -> np.ndarray:
+    """Stored scores on the formulas' scale. With `positive`, 0 becomes its graph's smallest other value, or 1."""
+    scale = _PER_OTHER_NODE if centrality.endswith("degree") else _TIMES_NODES if centrality == "rw" else _AS_STORED
+    values = scores.values.astype(np.float64)
+    _rescale(scores.offsets, values, scale, positive)
+    return values
+
+
+def label_weights(labels: Scores, vocabulary: int) -> np.ndarray:
+    """LW of each term id from the label graphs' degrees: its highest centrality over its mean in the others."""
+    others = len(labels.offsets) - 2
+    values = centralities(labels, "degree", positive=False)
+    if others < 1 or not values.any():
+        return np.ones(vocabulary)
+    highest = np.zeros(vocabulary)
+    np.maximum.at(highest, labels.terms, values)
+    elsewhere = (np.bincount(labels.terms, values, vocabulary) - highest) / others
+    return np.maximum(highest / np.maximum(elsewhere, values[values > 0].min()), 1)
+
+
+def floored_log(ratios: np.ndarray) -> np.ndarray:
+    return np.maximum(np.log10(ratios), SMALLEST_LOG)
+
+
+@njit(nogil=True, cache=True)
+def _rescale(offsets: np.ndarray, values: np.ndarray, scale: int, positive: bool) -> None:
+    """In place. As in networkx, the degree centrality of a graph's only node is 1. O(nodes)."""
+    for graph in range(len(offsets) - 1):
+        own = values[offsets[graph] : offsets[graph + 1]]
+        if scale == _PER_OTHER_NODE and len(own) == 1:
+            own[0] = 1.0
+            continue
+        factor = 1 / (len(own) - 1) if scale == _PER_OTHER_NODE else len(own) if scale == _TIMES_NODES else 1.0
+        zeros = 0
+        for node in range(len(own)):
+            own[node] *= factor
+            zeros += own[node] == 0
+        if zeros and positive:
+            smallest = np.inf if zeros < len(own) else 1.0
+            for node in range(len(own)):
+                smallest = min(smallest, own[node]) if own[node] > 0 else smallest
+            for node in range(len(own)):
+                own[node] = max(own[node], smallest)
+
+
+@njit(nogil=True, cache=True)
+def _weigh_rows(
+    offsets: np.ndarray, terms: np.ndarray, values: np.ndarray, places: np.ndarray, factors: np.ndarray, l2: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """CSR offsets and columns; the weights replace the start of `values`. O(nodes)."""
+    indptr, indices = np.zeros(len(offsets), np.int64), np.empty(len(terms), np.int32)
+    kept = 0
+    for row in range(len(offsets) - 1):
+        squares = 0.0
+        for node in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            column = places[np.uint32(terms[node])]
+            if column >= 0:
+                weight = values[node] * factors[np.uint32(column)]
+                indices[np.uint64(kept)], values[np.uint64(kept)] = column, weight
+                squares += weight * weight
+                kept += 1
+        if l2 and squares > 0:
+            inverse = 1 / np.sqrt(squares)
+            for entry in range(np.uint64(indptr[row]), np.uint64(kept)):
+                values[entry] *= inverse
+        indptr[row + 1] = kept
+    return indptr, indices

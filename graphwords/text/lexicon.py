@@ -1,0 +1,115 @@
+"""From words to terms: stems, synonyms, phrases and stop words, worked out once for each distinct word."""
+
+from collections.abc import Callable
+
+import numpy as np
+import regex
+
+from graphwords.errors import InputError
+from graphwords.settings import Settings, function_words, negators
+from graphwords.text.rules import LONGEST_TERM, standard_spelling
+from graphwords.text.tokens import BREAK, Tokens, number_words, renumber
+
+_ELISIONS = {
+    "french": regex.compile(r"(?i)^(?:[cdjlmst]|(?:jus|lors|puis|quoi)?qu)'(?=.)"),
+    "italian": regex.compile(r"(?i)^(?:[cdl]|un|(?:a|da|de|ne|su|que)ll|quest)'(?=.)"),
+}
+
+
+class Lexicon:
+    """The word-level options of some settings. `split` gives the words of a synonym or phrase."""
+
+    def __init__(self, settings: Settings, split: Callable[[str], list[str]]) -> None:
+        self._settings = settings
+        self._stop_words = {standard_spelling(word, lowercase=True) for word in settings.stop_words}
+        # The words that are replaced, as stems, and the term and real words that replace them.
+        self._replacements: dict[tuple[str, ...], tuple[str, str]] = {}
+        for group in (*((phrase,) for phrase in settings.phrases), *settings.synonyms):
+            entries = [words for words in map(split, group) if words]
+            for words in entries:
+                self._replacements[tuple(self._stems(words))] = " ".join(self._stems(entries[0])), " ".join(entries[0])
+        self._follow_chains()
+        self._changes_words = bool(
+            settings.stem or self._stop_words or self._replacements or settings.language in _ELISIONS
+        )
+
+    def apply(self, words: Tokens) -> tuple[Tokens, np.ndarray | None, np.ndarray | None]:
+        """The terms and, unless they are just the words, the places of each one's first and last word."""
+        if not self._changes_words and max(map(len, words.terms), default=0) <= LONGEST_TERM:
+            return words, None, None
+        stems = self._stems(words.terms)
+        replacements = list(dict.fromkeys(self._replacements.values()))
+        entries, lengths = self._replace(words, stems, {pair: len(stems) + i for i, pair in enumerate(replacements)})
+        too_long = np.array([len(word) > LONGEST_TERM for word in words.terms] + [False] * (len(replacements) + 1))
+        stopped = np.array([word.lower() in self._stop_words for word in words.terms], bool)
+        dropped = too_long | np.append(stopped, np.zeros(len(replacements) + 1, bool))
+        first = np.flatnonzero((lengths > 0) & ~dropped[entries])
+        overlong = int(too_long[entries].sum())
+        entries, offsets = entries[first], np.searchsorted(first, words.offsets)
+        used = np.flatnonzero(np.bincount(entries + 1)[1:])
+
+        def named(names: list[str]) -> tuple[np.ndarray, np.ndarray, list[str]]:
+            new_ids = np.zeros(len(names), np.int32)
+            new_ids[used], distinct = number_words([names[entry] for entry in used.tolist()])
+            return renumber(entries, new_ids), offsets, distinct
+
+        forms = None
+        if self._settings.stem:
+            forms = Tokens(*named(self._without_elisions(words.terms) + [shown for _, shown in replacements]))
+        terms = Tokens(*named(stems + [term for term, _ in replacements]), overlong, forms)
+        return terms, first, first + lengths[first] - 1
+
+    def _replace(
+        self, words: Tokens, stems: list[str], entry_of: dict[tuple[str, str], int]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each token's entry (a word, or a replacement after them) and how many words it takes: 0 inside a phrase."""
+        single = {key[0]: entry_of[pair] for key, pair in self._replacements.items() if len(key) == 1}
+        entries = renumber(words.ids, np.array([single.get(stem, word) for word, stem in enumerate(stems)]))
+        lengths = np.ones(len(entries), np.int16)
+        phrases = [key for key in self._replacements if len(key) > 1]
+        if not phrases:
+            return entries, lengths
+        openers, seconds = ({key[place] for key in phrases} for place in (0, 1))
+        opens, follows = (np.array([stem in among for stem in stems] + [False]) for among in (openers, seconds))
+        starts = np.flatnonzero(opens[words.ids[:-1]] & follows[words.ids[1:]])
+        ends = words.offsets[np.searchsorted(words.offsets, starts, side="right")]
+        longest = max(map(len, phrases))
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            ahead = words.ids[start : min(end, start + longest)].tolist() if lengths[start] else []
+            key = tuple("" if word == BREAK else stems[word] for word in ahead)
+            while len(key) > 1 and key not in self._replacements:
+                key = key[:-1]
+            if len(key) > 1:
+                entries[start] = entry_of[self._replacements[key]]
+                lengths[start : start + len(key)] = 0
+                lengths[start] = len(key)
+        return entries, lengths
+
+    def _follow_chains(self) -> None:
+        """With `fee` for `charge` and `price` for `fee`, all three are `price`."""
+        for key, pair in self._replacements.items():
+            seen = {pair}
+            while (further := self._replacements.get(tuple(pair[0].split(" ")), pair)) not in seen:
+                seen.add(pair := further)
+            self._replacements[key] = pair
+
+    def _without_elisions(self, words: list[str]) -> list[str]:
+        elision = _ELISIONS.get(self._settings.language)
+        return [elision.sub("", word) if "'" in word else word for word in words] if elision else words
+
+    def _stems(self, words: list[str]) -> list[str]:
+        words = self._without_elisions(words)
+        if not self._settings.stem:
+            return words
+        import Stemmer
+
+        language = self._settings.language
+        if language not in Stemmer.algorithms():
+            raise InputError(f"The installed PyStemmer cannot stem {language}; upgrade it, or leave out --stem.")
+        # Function words and negators stay apart from content words: `willing` must not be hidden as `will`.
+        whole = function_words(language) | negators(language)
+        stems = Stemmer.Stemmer(language, 0).stemWords(words)
+        return [
+            word if not stem or word.lower() in whole or stem.lower() in whole else stem
+            for word, stem in zip(words, stems, strict=True)
+        ]

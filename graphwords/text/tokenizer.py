@@ -1,0 +1,126 @@
+"""Texts to term ids."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from graphwords.errors import InputError
+from graphwords.settings import COLUMN_BREAK, Settings
+from graphwords.text.cleaning import clean
+from graphwords.text.lexicon import Lexicon
+from graphwords.text.rules import TOKEN, mark_sentence_ends, standard_spelling
+from graphwords.text.tokens import BREAK, Tokens, number_words, renumber
+from graphwords.threads import chunks, offsets_of
+
+LONGEST_TEXT = 50_000_000
+_WORTH_SCANNING = 2_000  # characters; below this the kernel's set-up costs more than it saves
+_MATCH_CHARACTERS = 2_000_000  # bounds the token strings that exist at once
+_DEFAULT_PATTERN = regex.compile(TOKEN)
+
+
+class Span(NamedTuple):
+    """A term and its place in a text. The term is None at a break, which no edge crosses."""
+
+    term: str | None
+    start: int
+    end: int
+
+
+class Tokenizer:
+    """Applies the text options. `split` is the user's own function from a text to its words."""
+
+    def __init__(self, settings: Settings, split: Callable[[str], Iterable[str]] | None = None) -> None:
+        self.settings = settings
+        self._split = split
+        self._is_default = split is None and settings.token_pattern is None
+        self._pattern = regex.compile(settings.token_pattern) if settings.token_pattern else _DEFAULT_PATTERN
+        if self._pattern.groups > 1:
+            raise InputError(f"The token pattern {settings.token_pattern!r} has several groups; write them as (?:...).")
+        self._lexicon = Lexicon(settings, self._words)
+
+    def encode(self, texts: Sequence[str], n_jobs: int | None = -1) -> Tokens:
+        """Every text's terms, with their vectors if the edges are weighted by them."""
+        lengths = list(map(len, texts))
+        if (longest := max(lengths, default=0)) > LONGEST_TEXT:
+            raise InputError(
+                f"Text {lengths.index(longest) + 1} has {longest:,} characters; the limit is {LONGEST_TEXT:,}. Split it."
+            )
+        if self.settings.html or self.settings.strip or self.settings.boundary == "sentence":
+            texts = [self._marked(self.clean(text)) for text in texts]
+        if self._is_default and sum(lengths) >= _WORTH_SCANNING:
+            from graphwords.text.scanner import scan
+
+            words = scan(texts, self.settings.lowercase, n_jobs)
+        else:
+            words = self._match(texts, lengths)
+        tokens = self._lexicon.apply(words)[0]
+        if self.settings.embeddings:
+            from graphwords.text.embeddings import word_vectors
+
+            tokens = replace(tokens, vectors=word_vectors(self.settings.embeddings, tokens.terms))
+        return tokens
+
+    def terms(self, typed: str) -> list[str]:
+        """The terms of something that a person typed, in order. It is not cleaned, and no kernel is loaded."""
+        tokens = self._lexicon.apply(self._match([typed], [len(typed)]))[0]
+        return [tokens.terms[term] for term in tokens.ids.tolist() if term != BREAK]
+
+    def spans(self, text: str) -> tuple[str, list[Span]]:
+        """The cleaned text, and the tokens that `encode` gives with their places in it. No kernel is loaded."""
+        shown = self.clean(text)
+        if self._is_default:
+            places = [match.span() for match in self._pattern.finditer(self._marked(shown))]
+            tokens = self._match([self._marked(shown)], [len(shown)])
+        else:
+            searched = standard_spelling(self._marked(shown), self.settings.lowercase)
+            shown = shown if len(shown) == len(searched) else searched
+            places, start = [], 0
+            for column in searched.split(COLUMN_BREAK):
+                found = (match.span(self._pattern.groups) for match in self._pattern.finditer(column))
+                places += [(start + left, start + right) for left, right in found if right > left]
+                start += len(column) + 1
+                places.append((start - 1, start))
+            places.pop()
+            ids, words = number_words([searched[left:right] for left, right in places])
+            tokens = Tokens(ids, offsets_of([len(ids)]), words)
+        tokens, first, last = self._lexicon.apply(tokens)
+        if first is not None and last is not None:
+            places = [(places[left][0], places[right][1]) for left, right in zip(first, last, strict=True)]
+        names = [*tokens.terms, None]
+        return shown, [Span(names[term], *place) for term, place in zip(tokens.ids.tolist(), places, strict=True)]
+
+    def clean(self, text: str) -> str:
+        """The text without its markup and stripped passages."""
+        return clean(text, self.settings) if self.settings.html or self.settings.strip else text
+
+    def _marked(self, text: str) -> str:
+        return mark_sentence_ends(text) if self.settings.boundary == "sentence" else text
+
+    def _words(self, text: str) -> list[str]:
+        if self._is_default:
+            found = self._pattern.findall(text)
+            return standard_spelling(" ".join(found), self.settings.lowercase).split(" ") if found else []
+        # As in scikit-learn, a pattern or function of the user's sees the text already in lower case.
+        words: list[str] = []
+        for column in standard_spelling(text, self.settings.lowercase).split(COLUMN_BREAK):
+            words += filter(None, (self._split or self._pattern.findall)(column))
+            words.append(COLUMN_BREAK)
+        return words[:-1]
+
+    def _match(self, texts: Sequence[str], lengths: list[int]) -> Tokens:
+        sizes: list[int] = []
+        parts = []
+        for first, last in chunks(offsets_of(lengths), _MATCH_CHARACTERS):
+            words = [self._words(text) for text in texts[first:last]]
+            sizes += map(len, words)
+            parts.append(number_words(list(chain.from_iterable(words))))
+        if len(parts) == 1:
+            return Tokens(parts[0][0], offsets_of(sizes), parts[0][1])
+        merged, distinct = number_words([word for _, words in parts for word in words])
+        shares = np.split(merged, offsets_of([len(words) for _, words in parts])[1:-1])
+        ids = np.concatenate([renumber(ids, share) for (ids, _), share in zip(parts, shares, strict=True)])
+        return Tokens(ids, offsets_of(sizes), distinct)
