@@ -1,7 +1,8 @@
 """Neo4j: a managed server in a folder, or a server of your own at a URI."""
 
 from graphwords.db.database import Database, Transaction
+from graphwords.db.locks import BusyError
 from graphwords.db.server import ManagedServer, running_servers
 from graphwords.db.target import connect
 
-__all__ = ["Database", "ManagedServer", "Transaction", "connect", "running_servers"]
+__all__ = ["BusyError", "Database", "ManagedServer", "Transaction", "connect", "running_servers"]

@@ -11,13 +11,16 @@ from filelock import FileLock
 
 from graphwords.db import java
 
+_LONGEST_LINE = 4096  # Java writes longer ones, and then refuses to read them.
+
 
 def build(archive: Path, classes: bytes) -> None:
     """Write `archive`, whole or not at all, from the lines of a class list that may still be growing."""
     whole_lines, partial = archive.with_suffix(".list"), archive.with_suffix(".partial")
     dump = ["-Xshare:dump", f"-XX:SharedClassListFile={whole_lines}", f"-XX:SharedArchiveFile={partial}"]
+    lines = classes.split(b"\n")[:-1]
     try:
-        whole_lines.write_bytes(classes.rpartition(b"\n")[0])
+        whole_lines.write_bytes(b"".join(line + b"\n" for line in lines if len(line) < _LONGEST_LINE))
         subprocess.run([*java.command(archive.parent), "-Xmx1g", *dump], check=True)
         partial.replace(archive)
     finally:
