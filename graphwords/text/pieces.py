@@ -7,8 +7,8 @@ from numba import njit
 
 NEWLINE = 10
 # What a byte can be. A joiner stays in a piece before a word byte, a point between digits and a suffix always;
-# the first byte of a Han character starts a new piece.
-SEPARATOR, JOINER, POINT, SUFFIX, HAN, WORD = range(6)
+# otherwise they are marks, which stand alone. The first byte of a Han character starts a new piece.
+SEPARATOR, MARK, JOINER, POINT, SUFFIX, HAN, WORD = range(7)
 
 
 class Pieces(NamedTuple):
@@ -19,14 +19,15 @@ class Pieces(NamedTuple):
     lines: np.ndarray
 
 
-def number_pieces(data: bytes, bounds: np.ndarray, kinds: np.ndarray, cases: np.ndarray) -> Pieces:
+def number_pieces(data: bytes, bounds: np.ndarray, kinds: np.ndarray, cases: np.ndarray, marks: bool = False) -> Pieces:
     """The pieces of the texts between `bounds`. `kinds` says what each byte is, and `cases` what it is read as."""
+    source, lowest = np.frombuffer(data, np.uint8), MARK if marks else HAN
     ids, pool = np.empty(len(data), np.int32), np.empty(2 * len(data), np.uint8)
     offsets = np.zeros(len(bounds), np.int64)
     bits, used = max(8, len(data).bit_length() - 5), -1
     while used < 0:
         table = np.zeros((1 << bits, 2), np.uint64)
-        used = _number_pieces(np.frombuffer(data, np.uint8), bounds, kinds, cases, table, 64 - bits, ids, offsets, pool)
+        used = _number_pieces(source, bounds, kinds, lowest, cases, table, 64 - bits, ids, offsets, pool)
         bits += 2
     return Pieces(ids[: offsets[-1]].copy(), offsets, pool[:used].copy())
 
@@ -36,6 +37,7 @@ def _number_pieces(
     data: np.ndarray,
     bounds: np.ndarray,
     kinds: np.ndarray,
+    lowest: int,
     cases: np.ndarray,
     table: np.ndarray,
     shift: int,
@@ -57,10 +59,11 @@ def _number_pieces(
         while at < end:
             start = at
             at += one
-            if kinds[data[start]] < HAN:
+            first_kind = kinds[data[start]]
+            if first_kind < lowest:
                 continue
             key = np.uint64(cases[data[start]])
-            while True:
+            while first_kind >= HAN:
                 kind = kinds[data[at]]
                 if kind != WORD and not (
                     kind == SUFFIX

@@ -29,6 +29,7 @@ TOKEN = "|".join(
         COLUMN_BREAK,
     ]
 )
+TOKEN_OR_MARK = TOKEN + r"|[\p{P}\p{S}]"
 
 _SENTENCE_END = regex.compile(
     r"""[.!?…](?=["'”’»)\]]*+(?:\s|$))(?<!\b(?i:mrs?|ms|dr|prof|vs|e\.g|i\.e|z\.b)\.)"""

@@ -5,7 +5,7 @@ once for each distinct piece instead of once for each token, so it remains the o
 """
 
 from collections.abc import Sequence
-from string import ascii_letters, digits
+from string import ascii_letters, digits, punctuation
 
 import numpy as np
 import regex
@@ -13,15 +13,15 @@ import regex
 from graphwords.settings import COLUMN_BREAK
 from graphwords.text import pieces
 from graphwords.text.pieces import NEWLINE, Pieces, expand_ranges, number_pieces
-from graphwords.text.rules import TOKEN, standard_spelling
+from graphwords.text.rules import TOKEN, TOKEN_OR_MARK, standard_spelling
 from graphwords.text.tokens import BREAK, Tokens
 from graphwords.threads import chunks, map_threads, offsets_of
 
 _BLOCK_CHARACTERS = 2_000_000
-_TOKEN_OR_PIECE_END = regex.compile(TOKEN + r"|\n")
 
 _KINDS = np.full(256, pieces.SEPARATOR, np.uint8)
 _KINDS[[*(ascii_letters + digits + COLUMN_BREAK).encode(), *range(0x80, 0x100)]] = pieces.WORD
+_KINDS[list(punctuation.encode())] = pieces.MARK
 _KINDS[list(b"'-_")] = pieces.JOINER
 _KINDS[list(b".,")] = pieces.POINT
 _KINDS[list(b"+#")] = pieces.SUFFIX
@@ -32,17 +32,17 @@ _LOWER_CASE = np.frombuffer(_SAME_CASE.tobytes().lower(), np.uint8).copy()
 _NEEDS_PATTERN = np.array([not bytes([byte]).isalnum() and byte != NEWLINE for byte in range(256)])
 
 
-def scan(texts: Sequence[str], lowercase: bool, n_jobs: int | None) -> Tokens:
-    """The words that the default pattern finds in each text, in their standard spelling."""
+def scan(texts: Sequence[str], lowercase: bool, marks: bool, n_jobs: int | None) -> Tokens:
+    """The words that the default pattern finds in each text, in their standard spelling; `marks` too."""
     cases = _LOWER_CASE if lowercase else _SAME_CASE
 
     def cut(span: tuple[int, int]) -> Pieces:
-        return _cut([text.encode("utf-8", "surrogatepass") for text in texts[span[0] : span[1]]], cases)
+        return _cut([text.encode("utf-8", "surrogatepass") for text in texts[span[0] : span[1]]], cases, marks)
 
     blocks = dict(enumerate(map_threads(cut, chunks(offsets_of(list(map(len, texts))), _BLOCK_CHARACTERS), n_jobs)))
     # A piece alone is cut as it was in its text, so the same kernel merges the blocks' lists of pieces.
-    merged = _cut([block.lines.tobytes() for block in blocks.values()], cases)
-    ranges, word_ids, words = _words_of_pieces(merged.lines, lowercase)
+    merged = _cut([block.lines.tobytes() for block in blocks.values()], cases, marks)
+    ranges, word_ids, words = _words_of_pieces(merged.lines, TOKEN_OR_MARK if marks else TOKEN, lowercase)
 
     def expand(index: int) -> tuple[np.ndarray, np.ndarray]:
         block = blocks.pop(index)
@@ -53,17 +53,19 @@ def scan(texts: Sequence[str], lowercase: bool, n_jobs: int | None) -> Tokens:
     return Tokens(np.concatenate(ids), offsets_of(np.concatenate(sizes)), words)
 
 
-def _cut(texts: list[bytes], cases: np.ndarray) -> Pieces:
-    return number_pieces(b"\n".join([*texts, b"\n"]), offsets_of([len(text) + 1 for text in texts]), _KINDS, cases)
+def _cut(texts: list[bytes], cases: np.ndarray, marks: bool) -> Pieces:
+    return number_pieces(
+        b"\n".join([*texts, b"\n"]), offsets_of([len(text) + 1 for text in texts]), _KINDS, cases, marks
+    )
 
 
-def _words_of_pieces(lines: np.ndarray, lowercase: bool) -> tuple[np.ndarray, np.ndarray, list[str]]:
+def _words_of_pieces(lines: np.ndarray, pattern: str, lowercase: bool) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """For each piece the range of its words in a list of word ids; that list; the sorted words."""
     bounds = _line_bounds(lines)
     is_odd = np.zeros(len(bounds) - 1, bool)
     is_odd[np.searchsorted(bounds, np.flatnonzero(_NEEDS_PATTERN[lines]), side="right") - 1] = True
     plain, odd = np.flatnonzero(~is_odd), np.flatnonzero(is_odd)
-    found = _TOKEN_OR_PIECE_END.findall(_chosen_lines(lines, bounds, odd).decode("utf-8", "surrogatepass"))
+    found = regex.findall(pattern + r"|\n", _chosen_lines(lines, bounds, odd).decode("utf-8", "surrogatepass"))
     # Still a line for each piece, now of its words.
     data = _chosen_lines(lines, bounds, plain) + standard_spelling(" ".join(found), lowercase).encode()
     words = number_pieces(data + b"\n", _line_bounds(np.frombuffer(data, np.uint8)), _BY_SPACES, _SAME_CASE)

@@ -12,14 +12,13 @@ from graphwords.errors import InputError
 from graphwords.settings import COLUMN_BREAK, Settings
 from graphwords.text.cleaning import clean
 from graphwords.text.lexicon import Lexicon
-from graphwords.text.rules import TOKEN, mark_sentence_ends, standard_spelling
+from graphwords.text.rules import TOKEN, TOKEN_OR_MARK, mark_sentence_ends, standard_spelling
 from graphwords.text.tokens import BREAK, Tokens, number_words, renumber
 from graphwords.threads import chunks, offsets_of
 
 LONGEST_TEXT = 50_000_000
 _WORTH_SCANNING = 2_000  # characters; below this the kernel's set-up costs more than it saves
 _MATCH_CHARACTERS = 2_000_000  # bounds the token strings that exist at once
-_DEFAULT_PATTERN = regex.compile(TOKEN)
 
 
 class Span(NamedTuple):
@@ -31,13 +30,19 @@ class Span(NamedTuple):
 
 
 class Tokenizer:
-    """Applies the text options. `split` is the user's own function from a text to its words."""
+    """Applies the text options. `split` is the user's own function from a text to its words.
 
-    def __init__(self, settings: Settings, split: Callable[[str], Iterable[str]] | None = None) -> None:
+    With `punctuation`, the default pattern also makes a term of each punctuation mark and symbol.
+    """
+
+    def __init__(
+        self, settings: Settings, split: Callable[[str], Iterable[str]] | None = None, *, punctuation: bool = False
+    ) -> None:
         self.settings = settings
+        self._punctuation = punctuation
         self._split = split
         self._is_default = split is None and settings.token_pattern is None
-        self._pattern = regex.compile(settings.token_pattern) if settings.token_pattern else _DEFAULT_PATTERN
+        self._pattern = regex.compile(settings.token_pattern or (TOKEN_OR_MARK if punctuation else TOKEN))
         if self._pattern.groups > 1:
             raise InputError(f"The token pattern {settings.token_pattern!r} has several groups; write them as (?:...).")
         self._lexicon = Lexicon(settings, self._words)
@@ -46,15 +51,14 @@ class Tokenizer:
         """Every text's terms, with their vectors if the edges are weighted by them."""
         lengths = list(map(len, texts))
         if (longest := max(lengths, default=0)) > LONGEST_TEXT:
-            raise InputError(
-                f"Text {lengths.index(longest) + 1} has {longest:,} characters; the limit is {LONGEST_TEXT:,}. Split it."
-            )
+            row = lengths.index(longest) + 1
+            raise InputError(f"Text {row} has {longest:,} characters; the limit is {LONGEST_TEXT:,}. Split it.")
         if self.settings.html or self.settings.strip or self.settings.boundary == "sentence":
             texts = [self._marked(self.clean(text)) for text in texts]
         if self._is_default and sum(lengths) >= _WORTH_SCANNING:
             from graphwords.text.scanner import scan
 
-            words = scan(texts, self.settings.lowercase, n_jobs)
+            words = scan(texts, self.settings.lowercase, self._punctuation, n_jobs)
         else:
             words = self._match(texts, lengths)
         tokens = self._lexicon.apply(words)[0]
