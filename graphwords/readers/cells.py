@@ -37,6 +37,8 @@ def to_column(name: str, values: Sequence[Any]) -> pl.Series:
     kinds = set(map(type, values)) - {type(None)}
     if any(hasattr(kind, "__iter__") and not issubclass(kind, (str, bytes, dict)) for kind in kinds):
         return pl.Series(_whole(name), [_to_list(value) for value in values], pl.List(pl.String))
+    if kinds in ({int}, {float}, {bool}) and all(-EXACT_INTEGERS < (value or 0) < EXACT_INTEGERS for value in values):
+        return from_typed(pl.Series(_whole(name), values))
     cells = values if kinds <= {str} else [to_cell(value) for value in values]
     try:
         return pl.Series(_whole(name), cells, pl.String)
@@ -55,9 +57,9 @@ def from_typed(column: pl.Series) -> pl.Series:
 
 def trimmed(column: pl.Series) -> pl.Series:
     """Cells as keys: no outer spaces, accents composed, and null for a blank."""
-    cell = pl.first().str.strip_chars()
-    if column.str.contains(r"[^\x00-\x7f]").any():
-        cell = cell.str.normalize("NFC")
+    if not column.str.contains(r"^$|^ | $|[^ -~]").any():
+        return column
+    cell = pl.first().str.strip_chars().str.normalize("NFC")
     return column.to_frame().select(pl.when(cell != "").then(cell)).to_series()
 
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from graphwords.errors import InputError
 from graphwords.readers.options import ReadOptions
@@ -38,9 +39,17 @@ def distinct_names(header: Sequence[str]) -> list[str]:
 
 def count_known(cells: Iterable[str], options: ReadOptions) -> int:
     """How many cells are names of columns that we look for; 0 unless the text column is among them."""
-    keys = {name_key(cell) for cell in cells if len(cell) < 1000}
+    texts, names, longest = _wanted(options)
+    keys = {name_key(cell) for cell in cells if len(cell) <= longest}
+    return len(keys & names) if keys & texts else 0
+
+
+@lru_cache
+def _wanted(options: ReadOptions) -> tuple[set[str], set[str], int]:
+    """The keys of the text columns and of all, and a length past which a cell is none of them, spaces and all."""
     wanted = {role: set(map(name_key, names or ROLE_NAMES[role])) for role, names in options.named().items()}
-    return len(keys & set().union(*wanted.values())) if keys & wanted["text"] else 0
+    names = set().union(*wanted.values())
+    return wanted["text"], names, 2 * max(map(len, names)) + 50
 
 
 def choose_columns(source: str, names: Sequence[str], options: ReadOptions) -> dict[str, list[str]]:

@@ -35,10 +35,8 @@ class AmbiguousDateError(DateError):
 
 def parse_dates(column: pl.Series, order: str | None) -> tuple[pl.Series, str | None]:
     """Trimmed cells as dates, or as UTC datetimes if any has a time of day; and the order, if that is now settled."""
-    if column.str.contains(r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$").all():
-        days = column.str.to_date("%Y-%m-%d", strict=False)
-        if days.null_count() == column.null_count() and (days.dt.year() > 0).all():
-            return days, order
+    if (moments := _iso_moments(column)) is not None:
+        return _narrowed(moments), order
     parts = column.str.extract_groups(_TIME).struct.unnest()
     spelled = parts["day"].drop_nulls().unique(maintain_order=True).to_list()
     numeric = [day for day in spelled if _NUMERIC.fullmatch(day)]
@@ -57,8 +55,21 @@ def parse_dates(column: pl.Series, order: str | None) -> tuple[pl.Series, str | 
         if len({readings[each][place] for each in fitting}) > 1:
             ways = " or ".join(f"{readings[each][place]:%d %B %Y} (--date-order {each})" for each in fitting)
             raise AmbiguousDateError(parts["day"].index_of(day) or 0, f"{day!r} could be {ways}; say which.")
-    has_times = (moments != moments.dt.truncate("1d")).any()
-    return moments if has_times else moments.cast(pl.Date), best if len(fitting) == 1 else None
+    return _narrowed(moments), best if len(fitting) == 1 else None
+
+
+def _iso_moments(column: pl.Series) -> pl.Series | None:
+    """The quick way, for a column that has one of the ISO 8601 forms throughout."""
+    for time, form in (("", ""), (" .{8}", " %T"), ("T.{8}", "T%T"), ("T.{8}Z", "T%TZ")):
+        if column.str.contains(f"^[12][0-9]{{3}}-[0-9]{{2}}-[0-9]{{2}}{time}$").all():
+            moments = column.str.to_datetime(f"%Y-%m-%d{form}", time_unit="us", strict=False, cache=False)
+            return moments.dt.replace_time_zone(None) if moments.null_count() == column.null_count() else None
+    return None
+
+
+def _narrowed(moments: pl.Series) -> pl.Series:
+    days = moments.cast(pl.Date)
+    return days if (days.cast(moments.dtype) == moments).all() else moments
 
 
 def _unreadable(column: pl.Series, position: int, order: str | None) -> DateError:

@@ -27,6 +27,7 @@ class Layout:
     separator: str
     head: list[list[str]]
     header: Header
+    title_lines: int  # lines above the header
     header_lines: int  # lines up to the first row of data
     padded: bool  # a space follows each separator
 
@@ -62,13 +63,14 @@ def _layout(source: str, lines: list[str], separator: str, options: ReadOptions)
     head = [row for row, _ in rows[: blank + HEAD_ROWS]]
     if (header := find_header(head, options)) is None:
         return None
-    end = rows[header.position][1]
+    start, end = rows[header.position - 1][1] if header.position else 0, rows[header.position][1]
     padded = separator != " " and lines[end - 1].count(separator + " ") >= max(1, header.width - 1)
-    return Layout(separator, head, header, end, padded)
+    return Layout(separator, head, header, start, end, padded)
 
 
 def read_delimited(file: TextFile, layout: Layout, batch_rows: int, path: Path | None) -> Iterator[Rows]:
     """`path` is given if the file is plain UTF-8 on a disk and may be read in one piece."""
+    _check_header_quotes(file, layout)
     names, unnamed = column_names(file.name, layout.head, layout.header)
     first_row = layout.header.position + 2
     schema = dict.fromkeys(names, pl.String)
@@ -87,6 +89,16 @@ def read_delimited(file: TextFile, layout: Layout, batch_rows: int, path: Path |
         columns = list(zip(*(row for _, row in fitting), strict=True)) or [()] * len(names)
         cells = pl.DataFrame([pl.Series(name, column, pl.String) for name, column in zip(names, columns, strict=True)])
         yield replace(empty, cells=cells, numbers=pl.Series([n for n, _ in fitting], dtype=pl.Int64), skipped=skipped)
+
+
+def _check_header_quotes(file: TextFile, layout: Layout) -> None:
+    """The layout was found leniently, so an unclosed quote in the header would have swallowed rows."""
+    lines = file.head[layout.title_lines : layout.header_lines]
+    if len(lines) > 1:
+        try:
+            next(csv.reader(lines, delimiter=layout.separator, skipinitialspace=layout.padded, strict=True))
+        except csv.Error as error:
+            raise _malformed(f"{file.name}, line {layout.title_lines + 1}", error) from None
 
 
 def _misfit(row: list[str], names: list[str]) -> str:

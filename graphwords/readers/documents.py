@@ -38,14 +38,17 @@ class DocumentMaker:
         if not self._columns:
             self._choose(rows)
         rows = self._only_documents(rows)
+        ids = self._key(rows, "id")
+        if "id" in self._columns and ids.has_nulls():
+            rows, ids = rows.without(ids.is_null().arg_true(), "has no id"), ids.drop_nulls()
         documents = pl.DataFrame(
             {
                 "source": pl.repeat(self._source, len(rows.numbers), dtype=pl.String, eager=True),
                 "row": rows.numbers,
-                "id": self._within(rows, self._key(rows, "id"), "id", limits.KEY_CHARACTERS),
+                "id": self._within(rows, ids, "id", limits.KEY_CHARACTERS),
                 "text": self._within(rows, self._text(rows), "text", limits.CELL_CHARACTERS),
                 "labels": self._labels(rows),
-                "split": self._key(rows, "split").str.to_lowercase().replace({"training": "train", "testing": "test"}),
+                "split": self._key(rows, "split").str.to_lowercase().str.replace("^(train|test)ing$", "$1"),
                 "fold": self._key(rows, "fold"),
                 "date": self._dates(rows),
             }
@@ -72,6 +75,10 @@ class DocumentMaker:
         text = self._columns["text"][0]
         if not self._options.text and name_key(text) != "text":
             log.info("%s has one column. Its first row, %s, is taken for its name.", self._source, quoted(text))
+        if "label" in self._columns and not self._options.label_separator:
+            labels = rows.cells[self._columns["label"][0]].head(1000)
+            if labels.dtype == pl.String and len(joined := labels.filter(labels.str.contains("[;|]"))):
+                log.info("%s: %s is read as one label; --label-separator splits it.", self._source, quoted(joined[0]))
         for name, stored in self._extra_names().items():
             if stored != name_key(name):
                 log.info("%s: the column %r goes by the name %r, as its own is taken.", self._source, name, stored)
@@ -80,7 +87,7 @@ class DocumentMaker:
         blank = blank_positions(rows.cells)
         if rows.cells.width == 1:
             # In a single column, an empty string is an empty answer and not a blank row.
-            return rows.without(blank.filter(rows.cells.to_series().gather(blank).is_null()))
+            blank = blank.filter(rows.cells.to_series().gather(blank).is_null())
         rows = rows.without(blank)
         strings = [name for name, dtype in rows.cells.schema.items() if dtype == pl.String and name not in rows.unnamed]
         if len(strings) > 1:
@@ -91,8 +98,6 @@ class DocumentMaker:
             if first.dtype == pl.String and self._columns.get("label") != [first.name]:
                 is_total = first.str.contains(r"(?i)^\s*(grand )?totals?:?\s*$").fill_null(False)
                 rows = rows.without(empty.filter(is_total), "is a row of totals")
-        if "id" in self._columns:
-            rows = rows.without(self._key(rows, "id").is_null().arg_true(), "has no id")
         return rows
 
     def _key(self, rows: Rows, role: str) -> pl.Series:

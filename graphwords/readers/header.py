@@ -31,7 +31,8 @@ def find_header(head: Grid, options: ReadOptions) -> Header | None:
         above = [extents[other] for other in filled if other < position]
         below = [len(head[other]) == len(head[position]) for other in filled if other > position]
         set_apart = not above or max(above) < extents[position] or not extents[position - 1]
-        return set_apart and (not above or 2 * sum(below) >= len(below))
+        asked_for = bool(options.text) and len(above) <= 2  # a survey's question, below a row of codes
+        return (set_apart or asked_for) and (not above or 2 * sum(below) >= len(below))
 
     known = {position: count for position in filled if (count := count_known(head[position], options))}
     if named := [position for position in known if can_be_header(position)]:

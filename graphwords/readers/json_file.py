@@ -16,6 +16,7 @@ from graphwords.readers.text_file import TextFile, batched
 
 # Not strict, so that a raw tab in a string is read as a tab.
 _decode = json.JSONDecoder(strict=False).decode
+_NESTED = frozenset({dict, list})
 
 
 class _Unreadable(str):
@@ -82,8 +83,7 @@ def _records_in(source: str, document: dict[str, Any], options: ReadOptions) -> 
 
 def _as_record(source: str, value: Any) -> dict[str, Any]:
     if isinstance(value, dict):
-        is_flat = {dict, list}.isdisjoint(map(type, value.values()))
-        return value if is_flat else dict(_flattened(source, value, "", 1))
+        return value if _NESTED.isdisjoint(map(type, value.values())) else dict(_flattened(source, value, "", 1))
     return {"text": value} if isinstance(value, str) else {}
 
 

@@ -13,7 +13,7 @@ _WRITTEN_LIST = re.compile(r"""\[\s*(('[^'\\]*'|"[^"\\]*")\s*(,\s*|(?=\])))*\]""
 
 def parse_labels(column: pl.Series, separator: str | None) -> pl.Series:
     """Each row's labels in their order: split, trimmed, with accents composed, and each of them once."""
-    if column.dtype == pl.List:
+    if column.dtype == pl.List or column.is_empty():
         return pl.Series([_names(cells or [], separator) for cells in column.to_list()], dtype=pl.List(pl.String))
     column = column.fill_null("")
     cells = column.unique()

@@ -1,5 +1,6 @@
 """Reading whole sources into one table, or one source batch by batch."""
 
+import logging
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -43,7 +44,7 @@ def read_documents(sources: Any, options: ReadOptions | None = None) -> Document
         places = table.documents.select("id", "source", "row")
         second = places.filter(~pl.col("id").is_first_distinct()).row(0)
         raise _repeated_id(places.filter(pl.col("id") == second[0]).row(0), second)
-    return _typed(table, options)
+    return _typed(table, options, explain=True)
 
 
 def stream_documents(
@@ -59,7 +60,7 @@ def stream_documents(
         for table in _tables(source, options, max(batch_rows, _LEAST_BATCH)):
             if "id" in table.columns:
                 _remember_ids(seen, table.documents)
-            yield from _pieces(_typed(table, options), batch_rows)
+            yield from _pieces(_typed(table, options, explain=False), batch_rows)
 
 
 def _named(sources: Any) -> list[tuple[str, Any]]:
@@ -129,8 +130,13 @@ def _joined(tables: Sequence[DocumentTable]) -> DocumentTable:
     )
 
 
-def _typed(table: DocumentTable, options: ReadOptions) -> DocumentTable:
-    columns = [typed(column, options.date_order) for column in table.extra.iter_columns()]
+def _typed(table: DocumentTable, options: ReadOptions, explain: bool) -> DocumentTable:
+    columns = []
+    for cells in table.extra.iter_columns():
+        column, reason = typed(cells, options.date_order)
+        columns.append(column)
+        if reason and explain:
+            logging.getLogger("graphwords").info("The column %r is kept as text: %s", column.name, reason)
     return replace(table, extra=pl.DataFrame(columns) if columns else table.documents.drop(pl.selectors.all()))
 
 

@@ -28,9 +28,10 @@ def read_strict_csv(path: Path, heading: str, separator: str, names: list[str]) 
         start = len(heading.encode()) + len(codecs.BOM_UTF8) * (mapped[:3] == codecs.BOM_UTF8)
         data = np.frombuffer(mapped, np.uint8)[start:]
         quotes = _find(data, _QUOTE)
-        if not _quotes_enclose_cells(data, quotes, ord(separator)):
+        if not data.size or not _quotes_enclose_cells(data, quotes, ord(separator)):
             return None
-        if mapped.find(b"\r", start) >= 0 and (data.take(_unquoted(data, quotes, _CR) + 1, mode="clip") != _LF).any():
+        returns = _unquoted(data[: mapped.rfind(b"\r") + 1], quotes, _CR)
+        if (data.take(returns + 1, mode="clip") != _LF).any():
             return None
         try:
             cells = pl.read_csv(
