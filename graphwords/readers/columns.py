@@ -29,6 +29,8 @@ def distinct_names(header: Sequence[str]) -> list[str]:
     names: dict[str, None] = {}
     for position, cell in enumerate(header, 1):
         name = stem = cell.strip() or f"column_{position}"
+        if name == "*" or (name.startswith("^") and name.endswith("$")):
+            name = stem = f"{name}_"  # polars would take it for a pattern
         copy = 1
         while name in names or (name != cell.strip() and name in written):
             copy += 1

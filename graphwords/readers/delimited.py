@@ -65,6 +65,9 @@ def _layout(source: str, lines: list[str], separator: str, options: ReadOptions)
         return None
     start, end = rows[header.position - 1][1] if header.position else 0, rows[header.position][1]
     padded = separator != " " and lines[end - 1].count(separator + " ") >= max(1, header.width - 1)
+    if padded and not header.known and header.position == blank + 1 and not options.separator:
+        # Not a title above a table, but a name above sentences that have a comma each.
+        return Layout(separator, head, Header(blank, 0, 1), start - 1, start, False)
     return Layout(separator, head, header, start, end, padded)
 
 

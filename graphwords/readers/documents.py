@@ -74,7 +74,7 @@ class DocumentMaker:
         self._columns = choose_columns(self._source, list(self._names), self._options)
         text = self._columns["text"][0]
         if not self._options.text and name_key(text) != "text":
-            log.info("%s has one column. Its first row, %s, is taken for its name.", self._source, quoted(text))
+            log.info("%s has one column, named %s, which is read as the text.", self._source, quoted(text))
         if "label" in self._columns and not self._options.label_separator:
             labels = rows.cells[self._columns["label"][0]].head(1000)
             if labels.dtype == pl.String and len(joined := labels.filter(labels.str.contains("[;|]"))):

@@ -17,14 +17,13 @@ from graphwords.readers import limits
 from graphwords.readers.delimited import Layout, find_layout, read_delimited
 from graphwords.readers.folder import PAGE_SUFFIXES, read_folder, read_page
 from graphwords.readers.frames import is_frame, read_frame, read_parquet
-from graphwords.readers.json_file import read_json
+from graphwords.readers.json_file import LINES_SUFFIXES, read_json
 from graphwords.readers.options import ReadOptions
 from graphwords.readers.table import Rows
 from graphwords.readers.text_file import BATCH_ROWS, TextFile, not_decodable, read_lines
 
 _GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1\x15", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_BLOCK = 1 << 18
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_JSON_SUFFIXES = (".json", *LINES_SUFFIXES)
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
 _UNREAD_SUFFIXES = (".pdf", ".doc", ".docx", ".rtf", ".xml", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z")
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{"\]])')
@@ -71,7 +70,7 @@ def _read(name: str, source: Any, options: ReadOptions, batch_rows: int | None, 
     if on_disk and not batch_rows:
         limits.check_size(name, on_disk.stat().st_size)
     if stream.peek(2).startswith(_GZIP):
-        stream, on_disk = opened.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=stream), _BLOCK)), None
+        stream, on_disk = opened.enter_context(gzip.GzipFile(fileobj=stream)), None
     start = stream.peek(8)
     if start.startswith(_PARQUET) or (suffix == ".parquet" and start):
         return read_parquet(name, stream if on_disk else io.BytesIO(_whole(name, stream)), batch_rows or BATCH_ROWS)
@@ -109,7 +108,7 @@ def _is_table(layout: Layout, suffix: str, options: ReadOptions) -> bool:
 
 def _whole(name: str, stream: io.BufferedIOBase) -> bytes:
     content = io.BytesIO()
-    while block := stream.read(_BLOCK):
+    while block := stream.read(1 << 20):
         content.write(block)
         limits.check_size(name, content.tell())
     return content.getvalue()

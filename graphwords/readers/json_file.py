@@ -16,6 +16,7 @@ from graphwords.readers.text_file import TextFile, batched
 
 # Not strict, so that a raw tab in a string is read as a tab.
 _decode = json.JSONDecoder(strict=False).decode
+LINES_SUFFIXES = (".jsonl", ".ndjson")
 _NESTED = frozenset({dict, list})
 
 
@@ -36,6 +37,8 @@ def _has_value_a_line(file: TextFile) -> bool:
     lines = [line for line in file.head if not line.isspace()][:3]
     if not lines or (len(lines) > 1 and not isinstance(_line_value(lines[0]), _Unreadable)):
         return True
+    if len(lines) == 1:
+        return lines[0].lstrip().startswith("{") and file.name.lower().removesuffix(".gz").endswith(LINES_SUFFIXES)
     # The first line may be the broken one. In one JSON document no two lines in a row are whole objects.
     return len(lines) == 3 and all(isinstance(_line_value(line), dict) for line in lines[1:])
 
@@ -73,12 +76,17 @@ def _records_in(source: str, document: dict[str, Any], options: ReadOptions) -> 
         if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
             return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
         return [document]
-    lists = [name for name, value in document.items() if isinstance(value, list) and value]
-    named = [name for name in lists if count_known(_as_record(source, document[name][0]), options)]
-    tables = named or [name for name in lists if isinstance(document[name][0], dict)]
+    if count_known(_as_record(source, document), options):
+        return [document]
+    firsts = {name: value[0] for name, value in document.items() if isinstance(value, list) and value}
+    if len(document) == len(firsts) == 1:
+        return values[0]
+    records = {name: _as_record(source, first) for name, first in firsts.items() if isinstance(first, dict)}
+    named = [name for name, record in records.items() if count_known(record, options)]
+    tables = named or [name for name, record in records.items() if len(record) > 1]
     if len(tables) > 1:
         raise InputError(f"{source} holds several lists of rows ({listed(tables)}); save each as a file of its own.")
-    return document[tables[0]] if tables and not count_known(_as_record(source, document), options) else [document]
+    return document[tables[0]] if tables else [document]
 
 
 def _as_record(source: str, value: Any) -> dict[str, Any]:

@@ -8,7 +8,7 @@ CELL_CHARACTERS = 50_000_000
 KEY_CHARACTERS = 1_000  # ids and labels are index keys in Neo4j, which holds 8 kB at most
 COLUMNS = 5_000
 NESTING = 50
-SHEET_CELLS = 100_000_000
+SHEET_CELLS = 100_000_000  # calamine's own limit
 
 
 def check_size(source: str, size: int) -> None:

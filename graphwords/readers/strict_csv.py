@@ -27,8 +27,10 @@ def read_strict_csv(path: Path, heading: str, separator: str, names: list[str]) 
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         start = len(heading.encode()) + len(codecs.BOM_UTF8) * (mapped[:3] == codecs.BOM_UTF8)
         data = np.frombuffer(mapped, np.uint8)[start:]
+        if mapped[start : start + 3] in (b"", codecs.BOM_UTF8):
+            return None
         quotes = _find(data, _QUOTE)
-        if not data.size or not _quotes_enclose_cells(data, quotes, ord(separator)):
+        if not _quotes_enclose_cells(data, quotes, ord(separator)):
             return None
         returns = _unquoted(data[: mapped.rfind(b"\r") + 1], quotes, _CR)
         if (data.take(returns + 1, mode="clip") != _LF).any():

@@ -23,7 +23,9 @@ class TextFile:
 
     def __init__(self, name: str, stream: IO[bytes], options: ReadOptions, whole: bool) -> None:
         self.name = name
-        self._rest = self._lines(io.TextIOWrapper(stream, encoding=options.codec, newline=""), whole)
+        text = io.TextIOWrapper(stream, encoding=options.codec, newline="")
+        text._CHUNK_SIZE = 1 << 16  # type: ignore[attr-defined]  # fewer, larger calls into gzip and the decoder
+        self._rest = self._lines(text, whole)
         self.head: list[str] = []
         size = filled = 0
         for line in self._rest:

@@ -2,7 +2,6 @@
 
 import io
 import logging
-import re
 import zipfile
 from itertools import chain
 
@@ -20,10 +19,15 @@ from graphwords.readers.table import Rows, counted
 
 def read_workbook(source: str, content: bytes, options: ReadOptions) -> list[Rows]:
     try:
-        _check_size(source, content)
+        _check_unpacked_size(source, content)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             sheet = _choose_sheet(source, workbook, options)
     except (CalamineError, zipfile.BadZipFile) as error:
+        if "Cell limit" in str(error):
+            raise InputError(
+                f"{source} has a sheet that spans more than the limit of {limits.SHEET_CELLS:,} cells; "
+                "delete any stray value far from the table, or save it as CSV."
+            ) from None
         raise InputError(f"Cannot read {source} as a workbook ({error}); save it as .xlsx, with no password.") from None
     if sheet is None or (header := find_header(head := _head(sheet), options)) is None:
         return []
@@ -64,21 +68,7 @@ def _choose_sheet(source: str, workbook: CalamineWorkbook, options: ReadOptions)
     return chosen
 
 
-def _check_size(source: str, content: bytes) -> None:
-    """Calamine holds every cell of a sheet's rectangle, so one stray value in a far corner would fill the memory."""
-    if not zipfile.is_zipfile(io.BytesIO(content)):
-        return
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        limits.check_size(source, sum(member.file_size for member in archive.infolist()))
-        for member in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
-            with archive.open(member) as sheet:
-                corner = re.search(rb'dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"', sheet.read(4096))
-            if corner and _column_number(corner[1]) * int(corner[2]) > limits.SHEET_CELLS:
-                raise InputError(
-                    f"{source} has a sheet that reaches to {(corner[1] + corner[2]).decode()}, over the limit of "
-                    f"{limits.SHEET_CELLS:,} cells; delete the unused rows and columns, or save it as CSV."
-                )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+def _check_unpacked_size(source: str, content: bytes) -> None:
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            limits.check_size(source, sum(member.file_size for member in archive.infolist()))

@@ -149,3 +149,12 @@ def test_an_unclosed_quote_in_the_header_swallows_no_rows(read):
 
 def test_a_named_column_is_found_in_a_second_header_row(read):
     assert read("Q1,Q2\nScore,Why?\n3,slow\n", text="why?").documents.select("row", "text").rows() == [(3, "slow")]
+
+
+def test_sentences_with_a_comma_each_stay_one_column(read):
+    texts = ["slow, bad", "good, fast", "ok, then"]
+    assert read("\n".join(["answer", *texts])).documents["text"].to_list() == texts
+
+
+def test_a_name_is_never_a_pattern(read):
+    assert read("text,^t.*$,*\na,1,2\n").extra.row(0, named=True) == {"^t.*$_": 1, "*_": 2}

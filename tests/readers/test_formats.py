@@ -169,3 +169,12 @@ def test_a_source_that_is_not_there_is_refused(tmp_path):
 def test_reading_a_file_does_not_import_pandas(write):
     code = "import sys, graphwords.readers as r; r.read_documents(sys.argv[1]); print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code, write(CSV)], text=True) == "False\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [('{"body": "a", "replies": [{"text": "b"}]}', "in.jsonl"), ('{"columns": ["text"], "data": [["a"]]}', "in.json")],
+)
+def test_a_list_inside_an_object_is_not_mistaken_for_the_rows(read, content, name):
+    with pytest.raises(InputError, match="no column 'text'"):
+        read(content, name)

@@ -43,7 +43,7 @@ def test_a_value_in_the_far_corner_of_a_sheet_is_refused(read):
     book = openpyxl.Workbook()
     book.active["A1"], book.active["ZZ1000000"] = "text", "stray"
     book.save(content := io.BytesIO())
-    with pytest.raises(InputError, match="reaches to ZZ1000000"):
+    with pytest.raises(InputError, match="limit of 100,000,000 cells"):
         read(content.getvalue(), "in.xlsx")
 
 

@@ -32,7 +32,7 @@ def test_the_first_batch_comes_before_the_input_is_read(stdin):
     stdin(content := b"label,text\n" + b"x,some words\n" * 100_000)
     batches = stream_documents("-", ReadOptions(), 10)
     assert next(batch for batch in batches if batch.read).read == 10
-    assert sys.stdin.buffer.tell() < len(content) / 10
+    assert sys.stdin.buffer.tell() < len(content) / 4
 
 
 def test_an_id_repeated_in_a_later_batch_is_found(write):
