@@ -27,7 +27,7 @@ SETTINGS = {
 def newer_neo4j(home):
     """Run the server in the empty directory `home`, and give its URI and password."""
     jars = install(Path(__file__).with_name("newer_neo4j_jars.txt"))
-    address = f"{LOOPBACK}:{free_ports({'bolt': None}, {})['bolt']}"
+    address = f"{LOOPBACK}:{free_ports({}, {})['bolt']}"
     addresses = {"server.bolt.listen_address": address, "server.bolt.advertised_address": address}
     configure(home, STORE_SETTINGS | PRIVATE_SETTINGS | SETTINGS | addresses)
     ensure_password(home)

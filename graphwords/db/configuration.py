@@ -1,5 +1,6 @@
 """The files that configure a Neo4j home folder, written afresh at each start."""
 
+import json
 from pathlib import Path
 
 from graphwords.db.browser_jar import post_connect_command
@@ -20,6 +21,7 @@ _LOGGING = """<Configuration status="off">
 """
 
 STORE_SETTINGS = {
+    "db.store.files.preallocate": "false",
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
 }
@@ -29,17 +31,20 @@ PRIVATE_SETTINGS = {
     "server.directories.import": "import",  # Unset, LOAD CSV reads any file.
     "dbms.usage_report.enabled": "false",
     "client.allow_telemetry": "false",
+    "internal.dbms.dump_diagnostics": "false",
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 }
 
 
-def server_settings(jars: Path, ports: dict[str, int], page_cache_megabytes: int) -> dict[str, str]:
-    """All the settings of a managed server."""
+def server_settings(jars: Path, ports: dict[str, int], heap: int, page_cache: int) -> dict[str, str]:
+    """All the settings of a managed server. Sizes are in megabytes."""
     return {
         **STORE_SETTINGS,
         **PRIVATE_SETTINGS,
         **{f"server.{name}.{role}_address": f":{ports[name]}" for name in ports for role in ("listen", "advertised")},
-        "server.memory.pagecache.size": f"{page_cache_megabytes}m",
+        "server.memory.pagecache.size": f"{page_cache}m",
+        # Neo4j's default is more than the collector's old generation holds, so a greedy query would stall it.
+        "dbms.memory.transaction.total.max": f"{heap // 2}m",
         "server.directories.plugins": (jars / "plugins").as_posix(),
         "dbms.security.procedures.unrestricted": "gds.*",
         "browser.post_connect_cmd": post_connect_command(ports["http"]),
@@ -54,7 +59,11 @@ def configure(home: Path, settings: dict[str, str]) -> None:
     """Write `home/conf`."""
     conf = home / "conf"
     conf.mkdir(exist_ok=True)
-    lines = ["# graphwords rewrites this file at each start.", *(f"{name}={value}" for name, value in settings.items())]
+    lines = [
+        "# graphwords rewrites this file at each start.",
+    ]
+    # Java's properties files escape as JSON does.
+    lines += [f"{name}={json.dumps(value)[1:-1]}" for name, value in settings.items()]
     (conf / "neo4j.conf").write_text("\n".join(lines) + "\n", encoding="utf-8")
     for name in ("server-logs.xml", "user-logs.xml"):
         (conf / name).write_text(_LOGGING, encoding="utf-8")

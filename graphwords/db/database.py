@@ -44,7 +44,9 @@ class Database:
         self.name = source.name
         self.server = source if isinstance(source, ManagedServer) else None
         self._source = source
-        self._bookmarks = GraphDatabase.bookmark_manager()
+        # Bookmarks let a cluster's readers see our writes. After a store is swapped they would never be reached.
+        routed = isinstance(source, Login) and source.uri.lower().startswith("neo4j")
+        self._bookmarks = GraphDatabase.bookmark_manager() if routed else None
         self._connecting = threading.Lock()
         self._connection: tuple[neo4j.Driver, Login] | None = None
         self._disconnected = False

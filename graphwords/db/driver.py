@@ -55,7 +55,7 @@ def open_driver(login: Login) -> "neo4j.Driver":
             notifications_min_severity="OFF",
             telemetry_disabled=True,
         )
-    except (*failures(), ValueError) as error:
+    except (neo4j.exceptions.DriverError, ValueError) as error:
         raise DatabaseError(f"{login.name} is not a usable URI: {_first_line(error)} Check --db.") from error
     try:
         check_version(driver.get_server_info().agent, login.name)

@@ -18,12 +18,16 @@ _STORE_PARTS = ("databases/neo4j", "transactions/neo4j")
 _HASH_ROUNDS = 1024
 
 
-def claim(folder: Path, name: str) -> None:
-    """Make `folder` an owner-only server folder, unless it holds something else."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    found = set(os.listdir(folder)) - {"lost+found", ".DS_Store"}
+def check_claimable(folder: Path, name: str) -> None:
+    """Refuse a folder that holds something else."""
+    found = set(os.listdir(folder) if folder.exists() else ()) - {"lost+found", ".DS_Store"}
     if found and not (folder / MARKER).exists():
         raise DatabaseError(f"{name} holds other files and no graphwords database; give --db a new or empty folder.")
+
+
+def claim(folder: Path) -> None:
+    """Make `folder` an owner-only server folder."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.chmod(0o700)
     (folder / MARKER).touch()
 
@@ -48,6 +52,7 @@ def ensure_password(folder: Path) -> None:
         for part in ("databases/system", "transactions/system"):
             _remove(folder / "data" / part)
         _write_private(password_file, secrets.token_hex(16))
+    password_file.chmod(0o600)
     salt = secrets.token_bytes(32)
     digest = salt + read_password(folder).encode()
     for _ in range(_HASH_ROUNDS):
@@ -61,7 +66,7 @@ def read_password(folder: Path) -> str:
 
 
 def store_bytes(folder: Path) -> int:
-    return sum(path.stat().st_size for path in (folder / "data" / _STORE_PARTS[0]).rglob("*"))
+    return sum(path.stat().st_size for path in (folder / "data" / _STORE_PARTS[0]).glob("neostore*"))
 
 
 def commit_swap(folder: Path, store: Path) -> None:

@@ -1,5 +1,6 @@
 """Neo4j's offline importer, which builds a whole store from node and relationship files."""
 
+import os
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,18 +14,30 @@ from graphwords.errors import DatabaseError
 Tables = Sequence[tuple[str, Sequence[Path]]]
 """For each node label or relationship type, its files. Of CSV files, only the first has a header."""
 
+_IMPORT = ("org.neo4j.cli.AdminTool", "database", "import", "full")
+_FLAGS = ("-XX:InitialRAMPercentage=5",)
+_READ_BUFFER = "--read-buffer-size=32m"  # The longest row, in characters.
+
 
 def import_store(jars: Path, home: Path, nodes: Tables, relationships: Tables, input_type: str) -> Path:
     """Build a store in the empty directory `home`, and return its data directory."""
     configure(home, STORE_SETTINGS)
-    arguments = ["--id-type=actual", f"--input-type={input_type}"]
+    arguments = ["--id-type=actual", f"--input-type={input_type}", "--bad-tolerance=0"]
     for option, tables in (("nodes", nodes), ("relationships", relationships)):
-        arguments += [f"--{option}={name}={','.join(map(str, files))}" for name, files in tables]
+        arguments += [f"--{option}={name}={_listed(files, home)}" for name, files in tables if files]
+    if input_type == "csv":
+        with_line_breaks = _listed([file for _, files in nodes for file in files], home)
+        arguments += ["--multiline-fields-format=v2", f"--multiline-fields={with_line_breaks}", _READ_BUFFER]
     with class_archive(jars, f"import-{input_type}") as archive:
-        command = [*java.command(jars), archive, "org.neo4j.cli.AdminTool", "database", "import", "full", *arguments]
+        command = [*java.command(jars), *_FLAGS, archive, *_IMPORT, *arguments]
         result = subprocess.run(
             [*command, "--", "neo4j"], cwd=home, env=java.environment(home), capture_output=True, errors="replace"
         )
         if result.returncode:
             raise DatabaseError(f"The import failed and changed nothing: {cause(result.stderr or result.stdout)}")
     return home / "data"
+
+
+def _listed(files: Sequence[Path], home: Path) -> str:
+    # The importer splits at commas, which the path of the person's folder may hold.
+    return ",".join(os.path.relpath(file, home) for file in files)

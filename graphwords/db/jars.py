@@ -3,26 +3,29 @@
 import hashlib
 import logging
 import os
+import re
 import shutil
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from filelock import FileLock
-from platformdirs import user_cache_path
-
 from graphwords.errors import DatabaseError
 
 PINS = Path(__file__).with_name("jars.txt")
-_DOWNLOAD_THREADS = 8
+_DOWNLOAD_THREADS = 16
+_SIGNATURE = re.compile(r"META-INF/[^/]+\.(SF|RSA|DSA|EC)")
 _log = logging.getLogger("graphwords")
 
 
 def install(pins: Path = PINS) -> Path:
     """The cache folder whose `lib`, `plugins` and `browser` hold the pinned jars. It exists once all are checked."""
+    from filelock import FileLock
+    from platformdirs import user_cache_path
+
     listing = pins.read_text(encoding="utf-8")
     cache = Path(os.environ.get("GRAPHWORDS_CACHE") or user_cache_path("graphwords")).resolve()
-    folder = cache / f"neo4j-{hashlib.sha256(listing.encode()).hexdigest()[:12]}"
+    folder = cache / f"jars-{hashlib.sha256(listing.encode()).hexdigest()[:12]}"
     if folder.is_dir():
         return folder
     try:
@@ -69,5 +72,23 @@ def _fetch(staging: Path, pin: str) -> None:
         raise DatabaseError(f"Could not download {artifact} {version}, a part of Neo4j. {way_out}") from error
     if hashlib.sha256(jar.read_bytes()).hexdigest() != digest:
         raise DatabaseError(f"The download of {jar.name} does not match its SHA-256 sum and was discarded. {way_out}")
-    part = {"org.neo4j.gds": "plugins", "org.neo4j.client": "browser"}.get(group, "lib")
-    jar.rename(staging / part / f"{group}.{jar.name}")
+    _place(jar, staging / _part(group, artifact) / f"{group}.{jar.name}")
+
+
+def _part(group: str, artifact: str) -> str:
+    # Neo4j searches every class in `plugins` at each start, so only the jars that declare procedures go there.
+    if group == "org.neo4j.gds" and "proc" in artifact.split("-"):
+        return "plugins"
+    return "browser" if artifact == "neo4j-browser" else "lib"
+
+
+def _place(jar: Path, target: Path) -> None:
+    """Move a checked jar, less any signature: Java would verify it at each start and not archive its classes."""
+    with zipfile.ZipFile(jar) as source:
+        unsigned = [entry for entry in source.infolist() if not _SIGNATURE.fullmatch(entry.filename)]
+        if len(unsigned) < len(source.infolist()):
+            with zipfile.ZipFile(target, "w") as copy:
+                for entry in unsigned:
+                    copy.writestr(entry, source.read(entry))
+            return
+    jar.rename(target)

@@ -14,6 +14,9 @@ FLAGS = (
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-CreateCoredumpOnCrash",
     "-XX:-UsePerfData",
+    # The jars' sums are checked, and verifying their bytecode again costs a third of a first start.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-Dlog4j2.disable.jmx=true",
     "-Dfile.encoding=UTF-8",
@@ -32,7 +35,8 @@ def command(jars: Path, *extra_jars: Path) -> list[str]:
 def environment(home: Path) -> dict[str, str]:
     """This process's environment, less what would point Neo4j at another installation or hand it a login."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
-    return kept | {"NEO4J_HOME": str(home)}
+    # In a plain C locale, Java cannot open a path with accents.
+    return kept | {"NEO4J_HOME": str(home), "LC_ALL": "C.UTF-8"}
 
 
 def detach(arguments: list[str], home: Path, output: IO[bytes] | int = subprocess.DEVNULL) -> int:

@@ -19,6 +19,16 @@ _START_SECONDS = 1800  # Recovering a large store after a crash is slow.
 _LEAST_FREE_MEGABYTES = 64
 # Long enough for a new server to have loaded the classes behind its first command.
 _SETTLE_SECONDS = 20
+_FLAGS = (
+    # Keep the optimising compiler away from code that runs only while the server starts.
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=200000",
+    # End, and say so, when the heap is so full that little but collecting gets done.
+    "-XX:GCTimeLimit=80",
+    "-XX:GCHeapFreeLimit=10",
+)
 
 
 def launch(folder: Path, name: str, jars: Path, ports: dict[str, int], heap: int, page_cache: int) -> int:
@@ -26,11 +36,12 @@ def launch(folder: Path, name: str, jars: Path, ports: dict[str, int], heap: int
     free = shutil.disk_usage(folder).free // MEGABYTE
     if free < _LEAST_FREE_MEGABYTES:
         raise DatabaseError(f"The disk that holds {name} is full ({free} MB free). Make room and try again.")
-    configure(folder, server_settings(jars, ports, page_cache))
+    configure(folder, server_settings(jars, ports, heap, page_cache))
     with class_archive(jars, "server", _SETTLE_SECONDS) as archive, (folder / LOG).open("wb") as log:
         command = [
-            *java.command(jars, browser_jar(jars, folder / "conf")),
+            *java.command(jars, browser_jar(jars, folder / "conf").relative_to(folder)),
             *process.tags(folder, ports),
+            *_FLAGS,
             archive,
             f"-Xmx{heap}m",
             f"-Xms{min(heap, 1024)}m",
@@ -81,5 +92,6 @@ def read_log(folder: Path) -> str:
 def cause(output: str) -> str:
     """The root cause in Java's output, as one sentence."""
     lines = [line for line in output.splitlines() if line.strip() and not line[0].isspace()]
+    lines = [line for line in lines if not re.match(r"NOTE: |Error: (Could not create|A fatal exception)", line)]
     causes = [line for line in lines if line.startswith("Caused by")] or lines or ["it gave no reason"]
     return re.sub(r"^Caused by: ?(\S+: )?", "", causes[-1])[:300].rstrip(". ") + "."

@@ -11,9 +11,19 @@ _TAG = "-Dgraphwords."
 _STOP_SECONDS = 120
 
 
+def _identity(folder: Path) -> str | None:
+    """What stays the same when a folder is renamed, and differs in a copy or in a new folder at the same path."""
+    try:
+        status = folder.stat()
+    except OSError:
+        return None
+    return f"{status.st_dev}:{status.st_ino}"
+
+
 def tags(folder: Path, ports: dict[str, int]) -> list[str]:
     """Java properties by which a server is recognised from its command line."""
-    return [f"{_TAG}{name}={value}" for name, value in {"folder": folder, **ports}.items()]
+    values = {"folder": folder, "identity": _identity(folder), **ports}
+    return [f"{_TAG}{name}={value}" for name, value in values.items()]
 
 
 @dataclass(frozen=True)
@@ -22,8 +32,8 @@ class ServerProcess:
 
     pid: int
     home: Path
+    identity: str
     ports: dict[str, int]
-    working_folder: Path
 
     @classmethod
     def of(cls, pid: int) -> "ServerProcess | None":
@@ -32,19 +42,21 @@ class ServerProcess:
         try:
             process = psutil.Process(pid)
             arguments = process.cmdline()
+            if MAIN_CLASS not in arguments or process.username() != psutil.Process().username():
+                return None
             found = dict(tag.removeprefix(_TAG).split("=", 1) for tag in arguments if tag.startswith(_TAG))
-            if MAIN_CLASS not in arguments or "folder" not in found:
-                return None
-            if process.username() != psutil.Process().username():
-                return None
-            home = Path(found.pop("folder"))
-            return cls(pid, home, {name: int(port) for name, port in found.items()}, Path(process.cwd()))
-        except (psutil.Error, ValueError):
+            ports = {name: int(found[name]) for name in ("bolt", "http")}
+            return cls(pid, Path(found["folder"]), found["identity"], ports)
+        except (psutil.Error, KeyError, ValueError):
             return None
 
     def serves(self, folder: Path) -> bool:
         """Whether it runs in `folder`, and that has been neither moved nor deleted under it."""
-        return self.home == self.working_folder == folder and folder.exists()
+        return self.identity == _identity(folder) == _identity(self.home)
+
+    def touches(self, folder: Path) -> bool:
+        """Whether it has files of `folder` open, or would write to that path."""
+        return self.identity == _identity(folder) or self.home == folder
 
     def end(self, gracefully: bool) -> None:
         """Stop it and wait until it has let go of its files. Even a killed server loses nothing committed."""

@@ -11,7 +11,7 @@ from graphwords.errors import DatabaseError, InputError
 MEGABYTE = 2**20
 AUTOMATIC = "auto"
 LOOPBACK = "127.0.0.1"
-_LEAST_MEGABYTES = {"--heap": 128, "--page-cache": 8}
+_LEAST_MEGABYTES = {"--heap": 256, "--page-cache": 8}
 _CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 
 
@@ -52,11 +52,11 @@ def _megabytes(size: str, flag: str) -> int | None:
 
 
 def free_ports(demanded: dict[str, int | None], previous: dict[str, int]) -> dict[str, int]:
-    """A loopback port for each name: the one demanded, else the previous one if it is free, else any."""
+    """Loopback ports for `bolt` and `http`: the one demanded, else the previous one if it is free, else any."""
     ports = {}
     with ExitStack() as reserved:
-        for name in sorted(demanded, key=lambda name: demanded[name] is None):
-            port = demanded[name]
+        for name in sorted(("bolt", "http"), key=lambda name: demanded.get(name) is None):
+            port = demanded.get(name)
             if port is not None and not 0 < port < 2**16:
                 raise InputError(f"{port} is no port; give --{name}-port a number from 1 to 65535.")
             for candidate in [port] if port else [previous.get(name, 0), 0]:

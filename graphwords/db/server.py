@@ -9,9 +9,12 @@ from typing import Any
 from graphwords.db import folder as files
 from graphwords.db import importer, launch, resources
 from graphwords.db.driver import Login
+from graphwords.db.jars import install
 from graphwords.db.process import ServerProcess, server_processes
 from graphwords.errors import DatabaseError
 
+Sizes = dict[str, str | None]
+Ports = dict[str, int | None]
 _log = logging.getLogger("graphwords")
 
 
@@ -46,37 +49,28 @@ class ManagedServer:
     ) -> None:
         """Create the folder and start its server, as far as needed. Sizes, such as `2g` or `auto`, are remembered."""
         sizes, ports = {"heap": heap, "page_cache": page_cache}, {"bolt": bolt_port, "http": http_port}
-        running = self._ready()
-        if not running:
-            self._plan(sizes, ports)  # Bad options are refused before a folder is made.
-            with self._file_errors():
-                files.claim(self.folder, self.name)
-            with self._exclusively():
-                running = self._ready() or self._start(sizes, ports)
-        current = files.recall(self.folder) | running.ports
+        if not self._exists():
+            self._create(sizes, ports)
+        running = self._running(sizes, ports)
+        current = dict.fromkeys(sizes, resources.AUTOMATIC) | files.recall(self.folder) | running.ports
         if any(value not in (None, current.get(option)) for option, value in (sizes | ports).items()):
             raise DatabaseError(f"{self.name} already runs with other options; `graphwords db stop` it first.")
 
     def stop(self) -> bool:
         """Stop the server; false if none was running."""
-        if not (self.folder / files.MARKER).exists():
+        if not self._exists():
             return self._end_processes()
         with self._exclusively():
             return self._end_processes()
 
     def login(self) -> Login:
         """How to reach the server, which is started if it has stopped."""
-        running = self._ready()
-        if not running:
-            with self._file_errors():
-                if not (self.folder / files.MARKER).exists():
-                    raise DatabaseError(
-                        f"There is no database at {self.name}. Make one with `graphwords load FILE` or "
-                        "`graphwords demo`, or name another with --db."
-                    )
-            self.start()
-            return self.login()
-        return self._login(running)
+        if not self._exists():
+            raise DatabaseError(
+                f"There is no database at {self.name}. Make one with `graphwords load FILE` or `graphwords demo`, "
+                "or name another with --db."
+            )
+        return self._login(self._running({}, {}))
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -88,8 +82,6 @@ class ManagedServer:
         self, directory: Path, nodes: importer.Tables, relationships: importer.Tables, input_type: str = "csv"
     ) -> Path:
         """Run the offline importer alone: build a store in an empty directory and leave the server's untouched."""
-        from graphwords.db.jars import install
-
         return importer.import_store(install(), directory, nodes, relationships, input_type)
 
     def swap_store(self, store: Path) -> None:
@@ -98,13 +90,32 @@ class ManagedServer:
             self._end_processes()
             files.finish_swap(self.folder)
             files.commit_swap(self.folder, store)
-            self._start({}, {"bolt": None, "http": None})
+            self._start({}, {})
 
     def ran_out_of_memory(self) -> bool:
         """Whether Java ended because its heap was full."""
         with suppress(OSError):
             return "OutOfMemoryError" in launch.read_log(self.folder)
         return False
+
+    def _exists(self) -> bool:
+        with self._file_errors():
+            return (self.folder / files.MARKER).exists()
+
+    def _create(self, sizes: Sizes, ports: Ports) -> None:
+        # Whatever can be refused is refused before a folder is made.
+        self._memory(sizes)
+        resources.free_ports(ports, {})
+        with self._file_errors():
+            files.check_claimable(self.folder, self.name)
+            install()
+            files.claim(self.folder)
+
+    def _running(self, sizes: Sizes, ports: Ports) -> ServerProcess:
+        if running := self._ready():
+            return running
+        with self._exclusively():
+            return self._ready() or self._start(sizes, ports)
 
     def _ready(self) -> ServerProcess | None:
         """The server, if a start has seen it through. This is all that a command pays once it runs."""
@@ -118,27 +129,26 @@ class ManagedServer:
     def _login(self, running: ServerProcess) -> Login:
         return Login(f"bolt://{resources.LOOPBACK}:{running.ports['bolt']}", "neo4j", self.password, "neo4j", self.name)
 
-    def _plan(self, sizes: dict[str, str | None], ports: dict[str, int | None]) -> tuple[int, int]:
+    def _memory(self, sizes: Sizes) -> tuple[int, int]:
         saved = files.recall(self.folder)
         heap = resources.chosen_size(sizes.get("heap"), "GRAPHWORDS_HEAP", saved.get("heap"))
         cache = resources.chosen_size(sizes.get("page_cache"), "GRAPHWORDS_PAGE_CACHE", saved.get("page_cache"))
         return resources.memory(heap, cache, files.store_bytes(self.folder), resources.machine_megabytes())
 
-    def _start(self, sizes: dict[str, str | None], demanded: dict[str, int | None]) -> ServerProcess:
-        from graphwords.db.jars import install
-
+    def _start(self, sizes: Sizes, demanded: Ports) -> ServerProcess:
         # A start that was interrupted leaves its server coming up.
         if running := self._find():
             _log.info("Waiting for Neo4j to start in %s.", self.name)
             launch.await_start(self.folder, self.name, running.pid)
         else:
             self._end_processes()
+            files.claim(self.folder)  # A copy may have lost its permissions.
             files.finish_swap(self.folder)
             files.sweep_scratch(self.folder)
             files.ensure_password(self.folder)
             jars = install()
             ports = resources.free_ports(demanded, files.recall(self.folder).get("ports", {}))
-            memory = self._plan(sizes, demanded)
+            memory = self._memory(sizes)
             files.remember(self.folder, pid=None, ports=ports, **{name: size for name, size in sizes.items() if size})
             _log.info("Starting Neo4j in %s. It runs until `graphwords db stop`.", self.name)
             running = ServerProcess.of(launch.launch(self.folder, self.name, jars, ports, *memory))
@@ -153,7 +163,7 @@ class ManagedServer:
         return running
 
     def _end_processes(self) -> bool:
-        found = [running for running in server_processes() if self.folder in (running.home, running.working_folder)]
+        found = [running for running in server_processes() if running.touches(self.folder)]
         for running in found:
             # A server whose folder was moved or deleted would write its last checkpoint to the old path.
             running.end(gracefully=running.serves(self.folder))
