@@ -42,7 +42,7 @@ def without_missing(column: pl.Series) -> pl.Series:
 
 
 def typed(column: pl.Series, date_order: str | None) -> tuple[pl.Series, str | None]:
-    """Cells as numbers, booleans or dates if all are; else as trimmed strings, with the reason if that may surprise."""
+    """Cells as numbers, booleans or dates if all are; else as trimmed strings. With a note if that may surprise."""
     if column.dtype == pl.List:
         return column, None
     column = trimmed(column)
@@ -56,10 +56,18 @@ def typed(column: pl.Series, date_order: str | None) -> tuple[pl.Series, str | N
         try:
             return parse_dates(values, date_order)[0], None
         except DateError as error:
-            return column, str(error)
+            return column, f"is kept as text: {error}"
     if 2 * sample.str.contains(f"{PLAIN_NUMBER}|{_LIKE_A_NUMBER}").sum() <= len(sample):
         return column, None
     if (numbers := parse_numbers(values)) is not None:
-        return numbers, None
+        return numbers, _doubt(values) if numbers.dtype.is_float() else None
     others = values.filter(~values.str.contains(PLAIN_NUMBER))
-    return column, f"{quoted(others[0])} is not a plain number." if len(others) else "as numbers, some would change."
+    reason = f"{quoted(others[0])} is not a plain number" if len(others) else "as numbers, some values would change"
+    return column, f"is kept as text: {reason}."
+
+
+def _doubt(numbers: pl.Series) -> str | None:
+    pointed = numbers.filter(numbers.str.contains(".", literal=True))
+    if pointed.is_empty() or not pointed.str.contains(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$").all():
+        return None
+    return f"has {pointed[0]}, which is read as a decimal; if the point marks thousands, remove it."

@@ -133,10 +133,10 @@ def _joined(tables: Sequence[DocumentTable]) -> DocumentTable:
 def _typed(table: DocumentTable, options: ReadOptions, explain: bool) -> DocumentTable:
     columns = []
     for cells in table.extra.iter_columns():
-        column, reason = typed(cells, options.date_order)
+        column, note = typed(cells, options.date_order)
         columns.append(column)
-        if reason and explain:
-            logging.getLogger("graphwords").info("The column %r is kept as text: %s", column.name, reason)
+        if note and explain:
+            logging.getLogger("graphwords").info("The column %r %s", column.name, note)
     return replace(table, extra=pl.DataFrame(columns) if columns else table.documents.drop(pl.selectors.all()))
 
 

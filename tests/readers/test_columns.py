@@ -111,3 +111,9 @@ def test_a_repeated_id_names_both_rows(read, write):
 def test_files_with_and_without_ids_do_not_mix(write):
     with pytest.raises(InputError, match=r"a.csv has an id column and .*b.csv has none"):
         read_documents([write("id,text\n1,a\n", "a.csv"), write("text\nb\n", "b.csv")])
+
+
+def test_a_point_that_could_mark_thousands_gets_a_note(read, caplog):
+    with caplog.at_level(logging.INFO, "graphwords"):
+        assert read("text,x,y\na,1.234,1.234\nb,7,1.5\n").extra["x"].to_list() == [1.234, 7.0]
+    assert [message[:24] for message in caplog.messages] == ["The column 'x' has 1.234"]
