@@ -1,0 +1,92 @@
+"""A label's score, split exactly among a text's terms and pairs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+from scipy import sparse
+
+from graphwords.classify.fused.features import Batch, Features
+from graphwords.classify.fused.linear import look_up, per_entry, with_values
+from graphwords.classify.fused.model import FusedModel
+from graphwords.text import BREAK
+
+_WORD = regex.compile(r"[\p{L}\p{N}\p{Extended_Pictographic}\p{Regional_Indicator}]")
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """For each text and one label of its own, `terms` + `pairs` + `bias` add up to that label's score."""
+
+    model: FusedModel
+    batch: Batch
+    terms: sparse.csr_matrix  # texts x the batch's terms
+    pairs: sparse.csr_matrix  # texts x the model's pairs
+    bias: np.ndarray
+
+    @classmethod
+    def of(cls, model: FusedModel, batch: Batch, features: Features, labels: np.ndarray) -> "Explanation":
+        outputs = labels * (not model.is_binary)
+        # The first of two exclusive labels has the second one's score, negated.
+        signs = sparse.diags(2.0 * labels - 1 if model.is_binary else np.ones(len(labels)))
+        members, (graph, ratio, bayes, characters) = model.members, model.blend.shares
+        by_ratio, by_bayes = members.ratio.contributions(features.leading, outputs)
+        known = graph * members.graph.contributions([features.nodes, features.pairs], outputs)
+        known += with_values(features.leading, ratio * by_ratio + bayes * by_bayes)
+        width, nodes = features.nodes.shape[1], np.flatnonzero(batch.places >= 0)
+        to_batch = sparse.csr_matrix((np.ones(len(nodes)), (batch.places[nodes], nodes)), (width, len(batch.places)))
+        terms = known[:, :width] @ to_batch + characters * _by_characters(model, batch, features, outputs)
+        bias = model.blend.logits(members.biases)[outputs]
+        return cls(model, batch, (signs @ terms).tocsr(), (signs @ known[:, width:]).tocsr(), signs @ bias)
+
+    def parts(self, row: int) -> list[tuple[str, str, float]]:
+        """The words, kind and contribution of everything that counts in one text, the strongest first."""
+        parts = [(" ".join(words), "pair" if words[1:] else "term", value) for words, value in self._ranked(row)]
+        return sorted(parts, key=lambda part: (-abs(part[2]), part[0]))
+
+    def reasons(self, row: int, most: int) -> list[str]:
+        """The terms and pairs that speak most for the label, without punctuation marks."""
+        reasons: list[str] = []
+        for words, value in self._ranked(row):
+            if value <= 0 or len(reasons) == most:
+                break
+            if all(map(_WORD.search, words)):
+                reasons.append(" ".join(words))
+        return reasons
+
+    def _ranked(self, row: int) -> Iterator[tuple[list[str], float]]:
+        terms, pairs = (slice(*matrix.indptr[row : row + 2]) for matrix in (self.terms, self.pairs))
+        values, count = np.append(self.terms.data[terms], self.pairs.data[pairs]), terms.stop - terms.start
+        forms, space = self._forms(row), self.model.space
+        for entry in np.argsort(-values, kind="stable").tolist():
+            if entry < count:
+                words = [self.batch.tokens.terms[self.terms.indices[terms.start + entry]]]
+            else:
+                pair = int(self.pairs.indices[pairs.start + entry - count])
+                columns = space.pairs.starts.searchsorted(pair, "right") - 1, space.pairs.seconds[pair]
+                words = [space.vocabulary.terms[column] for column in columns]
+            yield [forms.get(word, word) for word in words], float(values[entry])
+
+    def _forms(self, row: int) -> dict[str, str]:
+        """With stemming, the word that each term first appears as in this text."""
+        tokens = self.batch.tokens
+        if tokens.forms is None:
+            return {}
+        own = slice(*tokens.offsets[row : row + 2])
+        found = zip(tokens.ids[own][::-1].tolist(), tokens.forms.ids[own][::-1].tolist(), strict=True)
+        return {tokens.terms[term]: tokens.forms.terms[form] for term, form in found if term != BREAK}
+
+
+def _by_characters(model: FusedModel, batch: Batch, features: Features, outputs: np.ndarray) -> sparse.csr_matrix:
+    """Each n-gram's contribution, shared among the terms that hold it as their values are."""
+    degrees = features.degrees
+    per_unit = model.members.characters.contributions([features.grams], outputs)
+    held = batch.term_grams[degrees.indices]
+    texts = per_entry(held, per_entry(degrees, np.arange(len(outputs))))
+    # Summed again, in double precision: the parts of an n-gram must come to exactly the whole.
+    totals = with_values(degrees, degrees.data.astype(np.float64)) @ batch.term_grams
+    per_unit = per_unit.sorted_indices()
+    per_unit.data /= totals.sorted_indices().data
+    shares = with_values(held, look_up(per_unit, texts, held.indices)) @ np.ones(held.shape[1])
+    return with_values(degrees, degrees.data * shares)

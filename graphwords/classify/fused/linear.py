@@ -1,0 +1,110 @@
+"""Sparse weights for many labels: fitting them, scoring with them and looking them up."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from graphwords.classify.fused.solver import kernel_arrays, solve
+from graphwords.graph.groups import Groups
+from graphwords.threads import map_threads, offsets_of
+
+SMALLEST_WEIGHT = 0.003  # on rows of length 1, against a margin of 1
+Scaling = tuple[np.ndarray, np.ndarray, np.ndarray]  # as `solve` takes them: squared scales, squares, row factors
+
+
+@dataclass(frozen=True)
+class Task:
+    """What to learn: the rows of each label, and the labels that get a score. Of two exclusive labels, one does."""
+
+    labels: Groups
+    outputs: range
+    C: float
+    n_jobs: int | None
+
+    def rows_of(self, label: int) -> np.ndarray:
+        return self.labels.members[self.labels.offsets[label] : self.labels.offsets[label + 1]]
+
+
+@dataclass(frozen=True)
+class Linear:
+    """A weight for each feature and output, without the negligible ones, and a bias for each output."""
+
+    weights: sparse.csr_matrix
+    bias: np.ndarray
+
+    @classmethod
+    def fit(cls, rows: sparse.csr_matrix, task: Task, scaling: Callable[[int], Scaling]) -> "Linear":
+        """An SVM for each output against the rest, on the rows as `scaling(output)` has them."""
+        sizes = np.maximum(np.diff(task.labels.offsets), 1)
+
+        def fit_one(output: int) -> tuple[np.ndarray, np.ndarray, float]:
+            label, positive = task.outputs[output], np.zeros(rows.shape[0], bool)
+            positive[task.rows_of(label)] = True
+            # Without the higher cost, a rare label's few rows are given up to the regulariser.
+            costs = task.C * np.where(positive, np.sqrt(sizes.max() / sizes[label]), 1)
+            squared_scales, squares, row_factors = scaling(output)
+            weights, bias = solve(rows, squared_scales, squares, row_factors, positive, costs)
+            kept = np.flatnonzero(
+                weights * weights > np.float32((SMALLEST_WEIGHT * min(task.C, 1)) ** 2) * squared_scales
+            )
+            return kept.astype(np.int32), half_precision(weights[kept]), bias
+
+        features, weights, bias = zip(*map_threads(fit_one, range(len(task.outputs)), task.n_jobs), strict=True)
+        columns = np.concatenate(weights), np.concatenate(features), offsets_of(list(map(len, features)))
+        return cls(sparse.csc_matrix(columns, shape=(rows.shape[1], len(bias))).tocsr(), np.array(bias))
+
+    def products(self, rows: sparse.csr_matrix) -> np.ndarray:
+        """rows x weights, dense and without the bias."""
+        products = np.zeros((rows.shape[0], len(self.bias)))
+        _add_products(*kernel_arrays(rows), *weight_arrays(self.weights), products)
+        return products
+
+
+def half_precision(values: np.ndarray) -> np.ndarray:
+    """Values rounded so that a model file holds them exactly in two bytes."""
+    return values.astype(np.float16).astype(np.float32)
+
+
+def weight_arrays(weights: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """As `kernel_arrays`, with no copy: one short text must not cost a pass over all features."""
+    return (
+        weights.indptr.view(f"u{weights.indptr.itemsize}"),
+        weights.indices.view(f"u{weights.indices.itemsize}"),
+        weights.data,
+    )
+
+
+def with_values(rows: sparse.csr_matrix, values: np.ndarray) -> sparse.csr_matrix:
+    """Other values for the same entries. The indices are shared, so the result must not be sorted in place."""
+    return sparse.csr_matrix((values, rows.indices, rows.indptr), shape=rows.shape)
+
+
+def per_entry(rows: sparse.csr_matrix, values: np.ndarray) -> np.ndarray:
+    """Each row's value, repeated for its entries."""
+    return np.repeat(values, np.diff(rows.indptr))
+
+
+def look_up(weights: sparse.csr_matrix, features: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+    """The weight of each feature for the output beside it."""
+    return np.asarray(weights[features, outputs], np.float64).ravel() if len(features) else np.zeros(0)
+
+
+@njit(nogil=True, cache=True)
+def _add_products(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    starts: np.ndarray,
+    outputs: np.ndarray,
+    weights: np.ndarray,
+    products: np.ndarray,
+) -> None:
+    for row in range(len(products)):
+        own = products[row]
+        for entry in range(indptr[row], indptr[row + 1]):
+            feature, value = indices[entry], np.float64(data[entry])
+            for at in range(starts[feature], starts[feature + 1]):
+                own[outputs[at]] += value * weights[at]

@@ -1,0 +1,122 @@
+"""The members that weigh each feature by its log-count ratio for each label (Wang and Manning, 2012)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from graphwords.classify.fused.linear import (
+    Linear,
+    Scaling,
+    Task,
+    half_precision,
+    look_up,
+    per_entry,
+    weight_arrays,
+    with_values,
+)
+from graphwords.classify.fused.solver import kernel_arrays, row_squares
+
+_SMOOTHING = 0.25
+_PADDING = 1.0  # added to a row's squared length, so that a row of weak evidence is not blown up to length 1
+
+
+@dataclass(frozen=True)
+class RatioSvm:
+    """SVMs on rows x a label's ratios, at length 1; and naive Bayes, which sums the same products.
+
+    The ratio of feature f for output o is `absent[f] + shifts[o] + lifts[f, o]`. A lift is 0 unless one of the label's
+    texts holds the feature, so nothing is as large as features x labels. `absent` is 0 for a feature not trained on.
+    """
+
+    absent: np.ndarray
+    shifts: np.ndarray
+    lifts: sparse.csr_matrix
+    linear: Linear
+
+    @classmethod
+    def fit(cls, rows: sparse.csr_matrix, task: Task) -> "RatioSvm":
+        present = with_values(rows, np.ones_like(rows.data))
+        labels = task.labels.part(task.outputs.start, task.outputs.stop)
+        members = np.ones(len(labels.members), np.float32), labels.members, labels.offsets
+        lifts = sparse.csr_matrix(members, shape=(len(labels), rows.shape[0])) @ present
+        documents = np.bincount(rows.indices, minlength=rows.shape[1]).astype(np.float32)
+        seen = (documents > 0).astype(np.float32)
+        inside, smoothing = lifts @ np.ones(rows.shape[1]), _SMOOTHING * np.count_nonzero(seen)
+        shifts = np.log((rows.nnz - inside + smoothing) / (inside + smoothing))
+        absent = half_precision(-np.log1p(documents / _SMOOTHING))
+        ratios = np.log((lifts.data + _SMOOTHING) / (documents[lifts.indices] - lifts.data + _SMOOTHING))
+        lifts.data = half_precision(ratios - absent[lifts.indices])
+
+        def scaling(output: int) -> Scaling:
+            own, scales = slice(*lifts.indptr[output : output + 2]), absent + np.float32(shifts[output]) * seen
+            scales[lifts.indices[own]] += lifts.data[own]
+            squares = row_squares(rows, np.square(scales, out=scales))
+            return scales, squares, 1 / np.sqrt(squares + _PADDING)
+
+        return cls(absent, shifts, lifts.T.tocsr(), Linear.fit(rows, task, scaling))
+
+    def scores(self, rows: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
+        """The SVMs' scores and naive Bayes's."""
+        sums, lengths, plain_lengths = self._measure(rows)
+        return self.linear.products(rows) / lengths + self.linear.bias, sums / plain_lengths[:, None]
+
+    def contributions(self, rows: sparse.csr_matrix, outputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """What each entry adds to those two scores, for the output beside its row."""
+        _, lengths, plain_lengths = self._measure(rows)
+        features, wanted = rows.indices, per_entry(rows, outputs)
+        weights = look_up(self.linear.weights, features, wanted)
+        ratios = self.absent[features] + self.shifts[wanted] + look_up(self.lifts, features, wanted)
+        return (
+            rows.data * weights / per_entry(rows, lengths[np.arange(len(outputs)), outputs]),
+            rows.data * ratios * (self.absent[features] != 0) / per_entry(rows, plain_lengths),
+        )
+
+    def _measure(self, rows: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        sums, squares = np.zeros((2, rows.shape[0], len(self.shifts)))
+        plain = np.zeros(rows.shape[0])
+        _add_ratios(*kernel_arrays(rows), self.absent, self.shifts, *weight_arrays(self.lifts), sums, squares, plain)
+        return sums, np.sqrt(squares + _PADDING), np.sqrt(plain + _PADDING)
+
+
+@njit(nogil=True, cache=True)
+def _add_ratios(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    absent: np.ndarray,
+    shifts: np.ndarray,
+    starts: np.ndarray,
+    outputs: np.ndarray,
+    lifts: np.ndarray,
+    sums: np.ndarray,
+    squares: np.ndarray,
+    plain: np.ndarray,
+) -> None:
+    """For each row and output, the sum and the sum of squares of value x ratio; in `plain`, of the values' squares.
+
+    The sums are taken as if every lift were 0, and then corrected. O(lifts met + rows x outputs).
+    """
+    for row in range(len(plain)):
+        own_sums, own_squares = sums[row], squares[row]
+        values = bases = value_squares = crossed = base_squares = 0.0
+        for entry in range(indptr[row], indptr[row + 1]):
+            feature = indices[entry]
+            base = np.float64(absent[feature])
+            value = np.float64(data[entry]) if base else 0.0
+            square = value * value
+            values += value
+            bases += value * base
+            value_squares += square
+            crossed += square * base
+            base_squares += square * base * base
+            for at in range(starts[feature], starts[feature + 1]):
+                output, lift = outputs[at], lifts[at]
+                own_sums[output] += value * lift
+                own_squares[output] += square * lift * (2 * (base + shifts[output]) + lift)
+        for output in range(len(shifts)):
+            shift = shifts[output]
+            own_sums[output] += bases + shift * values
+            own_squares[output] += base_squares + shift * (2 * crossed + shift * value_squares)
+        plain[row] = value_squares

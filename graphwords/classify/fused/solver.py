@@ -1,0 +1,108 @@
+"""A linear SVM with squared hinge loss, by dual coordinate descent with shrinking (Hsieh et al., 2008).
+
+It solves the problem of scikit-learn's LinearSVC. The difference is that a label may rescale the columns, and then the
+rows, as it reads them: all labels share one float32 matrix, on threads.
+"""
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+_MOST_PASSES = 200
+
+
+def row_squares(rows: sparse.csr_matrix, squared_scales: np.ndarray) -> np.ndarray:
+    """Each row's squared length once its columns are scaled."""
+    return _row_squares(*kernel_arrays(rows), squared_scales)
+
+
+def solve(
+    rows: sparse.csr_matrix,
+    squared_scales: np.ndarray,
+    squares: np.ndarray,
+    row_factors: np.ndarray,
+    positive: np.ndarray,
+    costs: np.ndarray,
+    tolerance: float = 0.1,
+) -> tuple[np.ndarray, float]:
+    """Weights and bias for the matrix row_factors x rows x scales, with a C for each row; `squares` is `row_squares`.
+
+    The weights include the scales, so a row's score is its factor x (row . weights) + bias.
+    """
+    weights, signs = np.zeros(rows.shape[1], np.float32), np.where(positive, 1.0, -1.0)
+    ridges = 0.5 / costs
+    curvatures = squares * row_factors**2 + 1 + ridges
+    duals, order = np.zeros(len(signs)), np.arange(len(signs))
+    bias = _descend(
+        *kernel_arrays(rows), squared_scales, row_factors, signs, ridges, curvatures, tolerance, weights, duals, order
+    )
+    return weights, bias
+
+
+def kernel_arrays(matrix: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """CSR arrays of one signature. Indices are unsigned, which spares numba a test for negative ones."""
+    columns = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
+    return matrix.indptr.astype(np.uint64), columns, matrix.data
+
+
+@njit(nogil=True, cache=True, fastmath={"reassoc"})
+def _row_squares(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, squared_scales: np.ndarray) -> np.ndarray:
+    squares = np.empty(len(indptr) - 1)
+    for row in range(len(squares)):
+        total = np.float32(0)
+        for entry in range(indptr[row], indptr[row + 1]):
+            total += data[entry] * data[entry] * squared_scales[indices[entry]]
+        squares[row] = total
+    return squares
+
+
+@njit(nogil=True, cache=True, fastmath={"reassoc"})
+def _descend(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    squared_scales: np.ndarray,
+    row_factors: np.ndarray,
+    signs: np.ndarray,
+    ridges: np.ndarray,
+    curvatures: np.ndarray,
+    tolerance: float,
+    weights: np.ndarray,
+    duals: np.ndarray,
+    order: np.ndarray,
+) -> float:
+    """Fill `weights` and `duals`, and give the bias. A pass is O(entries of the rows near the margin)."""
+    bias, active, beyond, random = 0.0, len(order), np.inf, 1
+    for _ in range(_MOST_PASSES):
+        highest, lowest, place = 0.0, 0.0, 0
+        while place < active:
+            # A generator of its own: the result depends on no seed and on no other thread.
+            random = random * 48271 % 2147483647
+            drawn = place + random % (active - place)
+            row = order[drawn]
+            order[drawn], order[place] = order[place], row
+            dot = np.float32(0)
+            for entry in range(indptr[row], indptr[row + 1]):
+                dot += weights[indices[entry]] * data[entry]
+            gradient = signs[row] * (dot * row_factors[row] + bias) - 1 + ridges[row] * duals[row]
+            if duals[row] == 0 and gradient > beyond:
+                active -= 1
+                order[place], order[active] = order[active], row
+                continue
+            place += 1
+            if duals[row] == 0 and gradient >= 0:
+                continue
+            highest, lowest = max(highest, gradient), min(lowest, gradient)
+            change = max(-gradient / curvatures[row], -duals[row])
+            duals[row] += change
+            bias += change * signs[row]
+            step = np.float32(change * signs[row] * row_factors[row])
+            for entry in range(indptr[row], indptr[row + 1]):
+                weights[indices[entry]] += step * data[entry] * squared_scales[indices[entry]]
+        if highest - lowest > tolerance:
+            beyond = highest if highest > 0 else np.inf
+        elif active < len(order):
+            active, beyond = len(order), np.inf
+        else:
+            break
+    return bias

@@ -1,0 +1,115 @@
+"""Labels as people give them, to numbers and back."""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from graphwords.classify.inputs import _SEVERAL, _as_list, _is_indicator, as_label_sets
+from graphwords.errors import InputError
+from graphwords.threads import offsets_of
+
+FORMS = ("single", "lists", "indicator")
+MOST_LABELS = 10_000
+
+
+@dataclass(frozen=True)
+class Targets:
+    """The labels, and the form that they came in, which predictions take too."""
+
+    classes: np.ndarray
+    form: str
+    at_least_one: bool  # every training text had a label, so every prediction has one
+
+    @classmethod
+    def read(cls, labels: Any, rows: int) -> tuple["Targets", np.ndarray, sparse.csr_matrix]:
+        """The targets, the rows that are labelled, and those rows x classes.
+
+        None and NaN leave a row out. An empty list, or a row of zeros, says that none of the labels applies.
+        """
+        if labels is None:
+            raise InputError("A classifier needs labels: call fit(texts, labels).")
+        labels = list(labels) if iter(labels) is labels else labels
+        sets = as_label_sets(labels, rows)
+        form, labelled = _form(labels, sets)
+        if form == "indicator":
+            found = list(getattr(labels, "columns", range(labels.shape[1])))
+            place = {column: column for column in range(len(found))}
+        else:
+            found = _ordered(list(dict.fromkeys(chain.from_iterable(sets))))
+            place = {label: column for column, label in enumerate(found)}
+        _check_count(found)
+        sets = [sets[row] for row in labelled.tolist()]
+        columns = [place[label] for own in sets for label in own]
+        if not columns:
+            raise InputError("The indicator matrix is all zeros; mark each text's labels with 1.")
+        marks = np.ones(len(columns), bool), columns, offsets_of(list(map(len, sets)))
+        classes = _as_array(found, getattr(labels, "dtype", None) if form == "single" else None)
+        return cls(classes, form, all(sets)), labelled, sparse.csr_matrix(marks, shape=(len(sets), len(found)))
+
+    def choose(self, probabilities: np.ndarray, thresholds: np.ndarray | None) -> np.ndarray:
+        """Texts x labels: true for the likeliest label or, with thresholds, for each that reaches its own."""
+        chosen = np.zeros(probabilities.shape, bool) if thresholds is None else probabilities >= thresholds
+        if self.at_least_one:
+            lacking = np.flatnonzero(~chosen.any(axis=1))
+            chosen[lacking, probabilities[lacking].argmax(axis=1)] = True
+        return chosen
+
+    def as_given(self, chosen: np.ndarray) -> Any:
+        if self.form == "single":
+            return self.classes[chosen.argmax(axis=1)]
+        return chosen.astype(int) if self.form == "indicator" else [self.classes[own].tolist() for own in chosen]
+
+    def place(self, label: Any) -> int:
+        """The number of a label, which may be given as it prints."""
+        names = list(map(str, self.classes))
+        for candidates, wanted in ((list(self.classes), label), (names, str(label))):
+            if wanted in candidates:
+                return candidates.index(wanted)
+        shown = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
+        raise InputError(f"The model has no label {label!r}; give --label one of {shown}.")
+
+
+def _form(labels: Any, sets: list[tuple]) -> tuple[str, np.ndarray]:
+    """The form of the labels, and the rows that have an answer."""
+    shape, answered = getattr(labels, "shape", ()), np.array(list(map(bool, sets)), bool)
+    if len(shape) != 2:
+        listed = np.array([isinstance(own, _SEVERAL) for own in _as_list(labels)], bool)
+        return "lists" if listed.any() else "single", np.flatnonzero(answered | listed)
+    if shape[1] == 1:
+        return _form(np.asarray(labels)[:, 0], sets)
+    if sparse.issparse(labels) or _is_indicator(np.asarray(labels)):
+        return "indicator", np.arange(len(sets))
+    return "lists", np.flatnonzero(answered)
+
+
+def _check_count(labels: list[Any]) -> None:
+    if len(labels) < 2:
+        found = f"Every labelled text has the label {labels[0]!r}" if labels else "No text has a label"
+        raise InputError(f"{found}, and a classifier needs two or more; add examples, or choose a column with --label.")
+    if len(labels) > MOST_LABELS:
+        raise InputError(
+            f"There are {len(labels):,} labels; the limit is {MOST_LABELS:,}. Is --label the right column?"
+        )
+
+
+def _ordered(labels: list[Any]) -> list[Any]:
+    try:
+        return sorted(labels)
+    except TypeError:
+        return sorted(labels, key=lambda label: (type(label).__name__, repr(label)))
+
+
+def _as_array(labels: list[Any], dtype: Any) -> np.ndarray:
+    """In the given array's type, or numbers in numpy's, as scikit-learn's metrics want them; else the objects."""
+    if isinstance(dtype, np.dtype) and dtype.kind != "O":
+        return np.array(labels, dtype)
+    if len(set(map(type, labels))) == 1 and (
+        type(labels[0]) in (bool, int, float) or isinstance(labels[0], np.generic)
+    ):
+        numbers = np.array(labels)
+        if numbers.tolist() == labels:
+            return numbers
+    return np.fromiter(labels, object, len(labels))
