@@ -36,4 +36,5 @@ def class_archive(jars: Path, program: str, settle_seconds: int = 0) -> Iterator
             classes.unlink()
         raise
     builder = [sys.executable, "-m", "graphwords.db.build_archive"]
-    java.detach([*builder, str(archive), str(classes), str(settle_seconds)], jars)
+    # Linux shares the processor equally between sessions, whatever their priority.
+    java.detach([*builder, str(archive), str(classes), str(settle_seconds)], jars, own_session=False)

@@ -99,13 +99,16 @@ class Database:
         return self._lock.hold(wait)
 
     def replace_store(
-        self, nodes: Tables, relationships: Tables, input_type: Literal["csv", "parquet"] = "csv"
+        self, nodes: Tables, relationships: Tables, input_type: Literal["csv", "parquet"] = "csv", longest_text: int = 0
     ) -> None:
-        """Swap all that a managed database holds, its indexes and constraints too, for an offline import."""
+        """Swap all that a managed database holds, its indexes and constraints too, for an offline import.
+
+        A CSV row may exceed four million characters by `longest_text`.
+        """
         if self.server is None:
             raise DatabaseError(f"{self.name} is not a folder, so the offline importer cannot write to it.")
         with self.writer_lock(), self.server.scratch() as scratch:
-            store = self.server.import_store(scratch, nodes, relationships, input_type)
+            store = self.server.import_store(scratch, nodes, relationships, input_type, longest_text)
             self.close()
             self.server.swap_store(store)
         self._connect()

@@ -16,18 +16,21 @@ Tables = Sequence[tuple[str, Sequence[Path]]]
 
 _IMPORT = ("org.neo4j.cli.AdminTool", "database", "import", "full")
 _FLAGS = ("-XX:InitialRAMPercentage=5",)
-_READ_BUFFER = "--read-buffer-size=32m"  # The longest row, in characters.
+_BUFFER_CHARACTERS = 2**22
 
 
-def import_store(jars: Path, home: Path, nodes: Tables, relationships: Tables, input_type: str) -> Path:
+def import_store(
+    jars: Path, home: Path, nodes: Tables, relationships: Tables, input_type: str, longest_text: int
+) -> Path:
     """Build a store in the empty directory `home`, and return its data directory."""
     configure(home, STORE_SETTINGS)
-    arguments = ["--id-type=actual", f"--input-type={input_type}", "--bad-tolerance=0"]
+    arguments = ["--id-type=actual", f"--input-type={input_type}", "--bad-tolerance=0", "--verbose"]
     for option, tables in (("nodes", nodes), ("relationships", relationships)):
         arguments += [f"--{option}={name}={_listed(files, home)}" for name, files in tables if files]
     if input_type == "csv":
         with_line_breaks = _listed([file for _, files in nodes for file in files], home)
-        arguments += ["--multiline-fields-format=v2", f"--multiline-fields={with_line_breaks}", _READ_BUFFER]
+        arguments += ["--multiline-fields-format=v2", f"--multiline-fields={with_line_breaks}"]
+        arguments.append(f"--read-buffer-size={_BUFFER_CHARACTERS + 2 * longest_text}")  # Quotes are doubled.
     with class_archive(jars, f"import-{input_type}") as archive:
         command = [*java.command(jars), *_FLAGS, archive, *_IMPORT, *arguments]
         result = subprocess.run(

@@ -39,7 +39,9 @@ def environment(home: Path) -> dict[str, str]:
     return kept | {"NEO4J_HOME": str(home), "LC_ALL": "C.UTF-8"}
 
 
-def detach(arguments: list[str], home: Path, output: IO[bytes] | int = subprocess.DEVNULL) -> int:
+def detach(
+    arguments: list[str], home: Path, output: IO[bytes] | int = subprocess.DEVNULL, own_session: bool = True
+) -> int:
     """Start a process that outlives this one and its Ctrl-C, and return its pid."""
     windows_flags = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     process = subprocess.Popen(
@@ -49,7 +51,8 @@ def detach(arguments: list[str], home: Path, output: IO[bytes] | int = subproces
         stdin=subprocess.DEVNULL,
         stdout=output,
         stderr=output,
-        start_new_session=True,
+        start_new_session=own_session,
+        process_group=None if own_session else 0,
         creationflags=windows_flags,
     )
     threading.Thread(target=process.wait, daemon=True).start()  # Leaves no zombie.

@@ -79,10 +79,15 @@ class ManagedServer:
             yield directory
 
     def import_store(
-        self, directory: Path, nodes: importer.Tables, relationships: importer.Tables, input_type: str = "csv"
+        self,
+        directory: Path,
+        nodes: importer.Tables,
+        relationships: importer.Tables,
+        input_type: str = "csv",
+        longest_text: int = 0,
     ) -> Path:
         """Run the offline importer alone: build a store in an empty directory and leave the server's untouched."""
-        return importer.import_store(install(), directory, nodes, relationships, input_type)
+        return importer.import_store(install(), directory, nodes, relationships, input_type, longest_text)
 
     def swap_store(self, store: Path) -> None:
         """Restart on a store that `import_store` built in a scratch directory, and erase the old one."""
