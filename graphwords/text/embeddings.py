@@ -145,7 +145,7 @@ def _token_table(model: str) -> Lookup:
     except ImportError as error:
         raise InputError(f"The model {model} needs {error.name}: pip install 'graphwords[embeddings]'.") from None
     table = table.astype(np.float32) - table.mean(axis=0, dtype=np.float32)
-    table[[place for place, token in tokenizer.get_added_tokens_decoder().items() if token.special]] = 0
+    table[[place for place, token in tokenizer.added_tokens.items() if token.special]] = 0
 
     def look_up(words: list[str]) -> np.ndarray:
         # The space makes a byte-level tokeniser see the start of a word.
@@ -167,7 +167,7 @@ def _model_file(model: str, *names: str) -> str:
     else:
         from huggingface_hub import try_to_load_from_cache
 
-        found = [path for name in names if isinstance(path := try_to_load_from_cache(model, name), str)]
+        found = [kept for name in names if isinstance(kept := try_to_load_from_cache(model, name), str)]
         found = found or _download_first(model, names)
     if not found:
         raise InputError(f"The model {model} has no {' or '.join(names)}; give --embeddings another.")

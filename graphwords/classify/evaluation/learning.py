@@ -1,7 +1,7 @@
 """Training one classifier on one split. Whatever it needs tuned is tuned on folds of that split's training rows."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +41,7 @@ def learn(
     if classifier == "svm":
         if C is None:
             start = 1 / _typical(row_norms(task.train, squared=True))
-            C = _climb(dataset, tasks(models.compact), lambda *given: models.svm(*given, _SEARCH_TOLERANCE), start)
+            C = _climb(dataset, tasks(models.compact), partial(models.svm, tol=_SEARCH_TOLERANCE), start)
         return decide(dataset, split, models.svm(models.compact(task), C))._replace(C=C)
     if classifier == "nb":
         alpha = _climb(dataset, tasks(lambda same: same), models.naive_bayes, _typical(task.train.data))

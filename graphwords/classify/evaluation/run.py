@@ -1,7 +1,7 @@
 """`evaluate`: check the request, run every row, and hand back the result."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 from numbers import Real
@@ -16,6 +16,7 @@ from graphwords.classify.evaluation.protocol import choose_protocol
 from graphwords.classify.evaluation.result import Evaluation
 from graphwords.errors import InputError
 from graphwords.graph.weights import Weighting
+from graphwords.progress import progress
 from graphwords.settings import SCHEMES, Settings
 
 
@@ -36,7 +37,6 @@ def evaluate(
     test_from: str | date | None = None,
     baseline: str | None = None,
     stored: Stored | None = None,
-    track: Callable[[list[Candidate]], Iterable[Candidate]] = iter,
 ) -> Evaluation:
     """Score each combination of scheme, classifier, window and centrality beside 1-2-gram TF-IDF.
 
@@ -45,7 +45,7 @@ def evaluate(
     else five stratified ones. Every weight, and C unless it is given, is fitted on training rows alone.
 
     `stored` gives a matrix with a row for each document, fitted on those outside the test split at the settings'
-    window; it is used where just that is needed. `track` wraps the list of rows, for a progress bar.
+    window; it is used where just that is needed.
     """
     if C is not None and not (isinstance(C, Real) and 0 < C < math.inf):
         raise InputError(f"--C must be a number above 0, not {C!r}; leave it out to have it chosen.")
@@ -58,8 +58,12 @@ def evaluate(
     experiment = Experiment(dataset, protocol.splits, Features(dataset, settings), settings, weighting, C, stored)
     for row in rows:
         _check(row, experiment)
-    # One window after another, since the documents' scores are kept for one at a time.
-    outcomes = {row: experiment.run(row) for row in track(sorted(rows, key=lambda row: row.window or 0))}
+    outcomes = {}
+    with progress("Evaluating", len(rows)) as advance:
+        # One window after another, since the documents' scores are kept for one at a time.
+        for row in sorted(rows, key=lambda row: row.window or 0):
+            outcomes[row] = experiment.run(row)
+            advance(1)
     return Evaluation(dataset, protocol, {row: outcomes[row] for row in rows}, compared)
 
 
