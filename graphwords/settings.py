@@ -14,6 +14,9 @@ from graphwords.errors import InputError
 
 COLUMN_BREAK = "\x1e"
 CENTRALITIES = ("degree", "in_degree", "out_degree", "pagerank", "closeness")
+RANKED = ("degree", "pagerank", "closeness")
+SCOPES = ("document", "label", "collection")
+ENGINES = ("auto", "gds", "local")
 SCHEMES = ("tf", "tf-idf", "tw", "tw-idf", "rw-idf", "tw-icw", "tw-icw-lw")
 BOUNDARIES = ("document", "sentence")
 EDGE_WEIGHTS = ("count", "embedding")
@@ -80,8 +83,15 @@ class Settings:
             given.setdefault("embeddings", None)
         return replace(self, **{name: _CLEANERS.get(name, _same)(value) for name, value in given.items()})
 
+    def properties(self, centrality: str) -> list[str]:
+        """The node properties that hold a centrality."""
+        if centrality != "degree":
+            return [centrality]
+        sides = ("", "in_", "out_") if self.directed else ("",)
+        return [side + kind for kind in ("degree", "strength")[: 1 + bool(self.edge_weight)] for side in sides]
+
     def to_dict(self) -> dict[str, Any]:
-        """Plain JSON values, which `from_options` reads back."""
+        """Plain JSON values, which `from_dict` reads back."""
         return asdict(self)
 
     @classmethod
@@ -110,13 +120,16 @@ def negators(language: str) -> frozenset[str]:
 
 def read_word_list(source: str | os.PathLike[str] | Iterable[str]) -> list[str]:
     """The lines of a UTF-8 file, or the strings of a collection, trimmed and without the blank ones."""
-    if isinstance(source, (str, os.PathLike)):
+    if isinstance(source, (str, os.PathLike)) and source != "":
         try:
-            source = Path(source).read_text(encoding="utf-8-sig").splitlines()
+            source = Path(path := source).read_text(encoding="utf-8-sig").splitlines()
         except OSError as error:
             raise InputError(f"Cannot read the word list {source}: {error.strerror}.") from None
         except UnicodeDecodeError:
             raise InputError(f"The word list {source} is not UTF-8; save it as UTF-8.") from None
+        if not any(map(str.strip, source)) or "\0" in source[0]:
+            raise InputError(f"The word list {path} is empty or not UTF-8; save it as UTF-8, an entry on each line.")
+        source = [line for line in source if not line.startswith(("# ", "sep="))]
     return [line.strip() for line in source if line.strip()]
 
 
@@ -145,9 +158,13 @@ def _synonyms(source: Any) -> tuple[tuple[str, ...], ...]:
 
 
 def _phrases(source: Any) -> tuple[str, ...]:
-    # The first cell of a line is the phrase, so `pairs --format csv` can be used as it is.
-    first_cells = (cell for line in read_word_list(source) for cell in _cells(line, r"[,;\t]")[:1])
-    return tuple(sorted(set(first_cells)))
+    rows = [regex.split(r"[,;\t]", line) for line in read_word_list(source)]
+    # What `pairs --format csv` writes can be used as it is; with no such header, every cell is a phrase.
+    for index, row in enumerate(rows):
+        if "pair" in (header := [cell.strip(' "').lower() for cell in row]):
+            rows = [cells[header.index("pair") :][:1] for cells in rows[index + 1 :]]
+            break
+    return tuple(sorted({cell.strip(' "') for row in rows for cell in row} - {""}))
 
 
 def _frozen(value: Any) -> Any:

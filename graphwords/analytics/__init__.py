@@ -1,0 +1,1 @@
+"""Ranking in Cypher and GDS, pulling weights, term queries, dashboards and the report."""

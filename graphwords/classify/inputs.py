@@ -10,7 +10,7 @@ from scipy import sparse
 from graphwords.errors import InputError
 from graphwords.settings import COLUMN_BREAK
 
-_SEVERAL = (list, tuple, set, frozenset, np.ndarray)
+SEVERAL = (list, tuple, set, frozenset, np.ndarray)
 
 
 def as_texts(texts: Any) -> list[str]:
@@ -20,7 +20,7 @@ def as_texts(texts: Any) -> list[str]:
         raise InputError(f"Expected a list or series of texts, not {kind}; for one text pass [text].")
     if len(getattr(texts, "shape", ())) == 2:
         return [COLUMN_BREAK.join(_checked(cells, row)) for row, cells in enumerate(np.asarray(texts).tolist())]
-    return _checked(_as_list(texts))
+    return _checked(as_list(texts))
 
 
 def as_label_sets(labels: Any, rows: int) -> list[tuple[Hashable, ...]]:
@@ -31,13 +31,13 @@ def as_label_sets(labels: Any, rows: int) -> list[tuple[Hashable, ...]]:
     if len(shape) == 2 and not sparse.issparse(labels):
         labels = np.asarray(labels)
         labels = labels[:, 0] if shape[1] == 1 else labels
-    if len(shape) == 2 and shape[1] > 1 and (sparse.issparse(labels) or _is_indicator(labels)):
+    if len(shape) == 2 and shape[1] > 1 and (sparse.issparse(labels) or is_indicator(labels)):
         marks = sparse.csr_array(labels != 0)
         sets = [tuple(own.tolist()) for own in np.split(marks.indices, marks.indptr[1:-1])]
     else:
         sets = [
-            (own,) if type(own) in (str, int) else _present(own if isinstance(own, _SEVERAL) else (own,))
-            for own in _as_list(labels)
+            (own,) if type(own) in (str, int) else _present(own if isinstance(own, SEVERAL) else (own,))
+            for own in as_list(labels)
         ]
     if len(sets) != rows:
         raise InputError(f"There are {rows:,} texts and {len(sets):,} labels; give a label, or None, for each text.")
@@ -53,7 +53,7 @@ def is_quantity(label_sets: list[tuple[Hashable, ...]]) -> bool:
     return any(value % 1 for value in distinct) or (single and len(distinct) > max(20, len(label_sets) / 2))
 
 
-def _as_list(values: Any) -> list[Any]:
+def as_list(values: Any) -> list[Any]:
     to_list = getattr(values, "tolist", None) or getattr(values, "to_list", None)
     return to_list() if to_list else list(values)
 
@@ -68,7 +68,7 @@ def _checked(texts: list[Any], row: int | None = None) -> list[str]:
     return texts
 
 
-def _is_indicator(table: np.ndarray) -> bool:
+def is_indicator(table: np.ndarray) -> bool:
     return table.dtype.kind in "biuf" and bool(((table == 0) | (table == 1)).all())
 
 

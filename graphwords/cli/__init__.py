@@ -1,0 +1,79 @@
+"""The `graphwords` command. Each subcommand parses, makes one library call and prints."""
+
+import logging
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from graphwords.cli.output import printable
+from graphwords.errors import GraphwordsError
+
+# The module of each command, under its heading in --help. Only the one that is run gets imported.
+_SECTIONS = {
+    "Start here": {"demo": "demo", "db": "db"},
+    "Store documents": dict.fromkeys(("load", "delete", "drop", "rebuild", "rank", "hide", "unhide", "stats"), "store"),
+    "Ask about terms": dict.fromkeys(("terms", "pairs", "term", "neighbors", "path", "context"), "terms"),
+    "Ask about groups": dict.fromkeys(("compare", "trend", "topics"), "groups"),
+    "Ask about documents": dict.fromkeys(("documents", "search", "similar", "keywords"), "documents"),
+    "Use Cypher": {"cypher": "cypher", "queries": "cypher"},
+    "Classify": {"features": "features", "evaluate": "evaluate"}
+    | dict.fromkeys(("train", "predict", "explain"), "models"),
+    "Show and hand on": dict.fromkeys(("dashboard", "report", "export"), "outputs"),
+}
+_MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Not a StreamHandler: a progress bar swaps sys.stderr, so that notes stand above it.
+        print(printable(record.getMessage()), file=sys.stderr)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        return getattr(import_module(f"{__name__}.{_MODULES[cmd_name]}"), cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in _SECTIONS.items():
+            commands = ((name, self.get_command(ctx, name)) for name in section)
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:9}", own.get_short_help_str(90)) for name, own in commands if own])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        notes, handler = logging.getLogger("graphwords"), _Notes()
+        level = notes.level
+        notes.addHandler(handler)
+        notes.setLevel(logging.INFO)
+        try:
+            return super().invoke(ctx)
+        except GraphwordsError as error:
+            raise click.ClickException(" ".join(printable(str(error)).split("\n"))) from error
+        except MemoryError as error:
+            raise click.ClickException(
+                "This machine ran out of memory; use less input or a smaller --window."
+            ) from error
+        finally:
+            notes.removeHandler(handler)
+            notes.setLevel(level)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="graphwords")
+@click.option("-q", "--quiet", is_flag=True, help="Print no notes or progress; also works after the command.")
+def main(quiet: bool) -> None:
+    """Graph-of-words text analytics on Neo4j.
+
+    \b
+    Example:
+      graphwords load tickets.csv --text subject --text body --label queue
+      graphwords neighbors login
+    """
+    if quiet:
+        logging.getLogger("graphwords").setLevel(logging.WARNING)

@@ -7,6 +7,7 @@ import numpy as np
 from graphwords.errors import InputError
 
 MOST_DOCUMENT_TERMS = 50_000
+MOST_GDS_DOCUMENT_TERMS = 20_000  # GDS visits every node at every step, which a long chain makes cubic
 MOST_GRAPH_TERMS = 500_000
 MOST_DOCUMENT_PAIRS = 200_000_000
 MOST_GRAPH_TOKENS = 2**31 - 1

@@ -24,15 +24,15 @@ class Network:
 
     @classmethod
     def from_edges(
-        cls, nodes: int, sources: np.ndarray, targets: np.ndarray, weights: np.ndarray | None, directed: bool
+        cls, offsets: np.ndarray, sources: np.ndarray, targets: np.ndarray, weights: np.ndarray | None, directed: bool
     ) -> "Network":
-        """One graph from edges that are each given once."""
+        """Graphs from their ranges of nodes, and edges that are each given once."""
         values = np.ones(len(sources)) if weights is None else weights.astype(np.float64)
         if not directed:
             sources, targets, values = np.append(sources, targets), np.append(targets, sources), np.tile(values, 2)
-        matrix = sparse.csr_array((values, (targets, sources)), shape=(nodes, nodes))
+        matrix = sparse.csr_array((values, (targets, sources)), shape=(offsets[-1], offsets[-1]))
         kept = None if weights is None else matrix.data
-        return cls(np.array([0, nodes]), *_kernel_arrays(matrix), kept, directed)
+        return cls(offsets, *_kernel_arrays(matrix), kept, directed)
 
     @property
     def targets(self) -> np.ndarray:

@@ -26,8 +26,10 @@ class Lexicon:
         self._replacements: dict[tuple[str, ...], tuple[str, str]] = {}
         for group in (*((phrase,) for phrase in settings.phrases), *settings.synonyms):
             entries = [words for words in map(split, group) if words]
-            for words in entries:
-                self._replacements[tuple(self._stems(words))] = " ".join(self._stems(entries[0])), " ".join(entries[0])
+            for place, words in enumerate(entries):
+                key = tuple(self._stems(words))
+                if place or key not in self._replacements:
+                    self._replacements[key] = " ".join(self._stems(entries[0])), " ".join(entries[0])
         self._follow_chains()
         self._changes_words = bool(
             settings.stem or self._stop_words or self._replacements or settings.language in _ELISIONS

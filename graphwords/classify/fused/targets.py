@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from graphwords.classify.inputs import _SEVERAL, _as_list, _is_indicator, as_label_sets
+from graphwords.classify.inputs import SEVERAL, as_label_sets, as_list, is_indicator
 from graphwords.errors import InputError
 from graphwords.threads import offsets_of
 
@@ -76,11 +76,11 @@ def _form(labels: Any, sets: list[tuple]) -> tuple[str, np.ndarray]:
     """The form of the labels, and the rows that have an answer."""
     shape, answered = getattr(labels, "shape", ()), np.array(list(map(bool, sets)), bool)
     if len(shape) != 2:
-        listed = np.array([isinstance(own, _SEVERAL) for own in _as_list(labels)], bool)
+        listed = np.array([isinstance(own, SEVERAL) for own in as_list(labels)], bool)
         return "lists" if listed.any() else "single", np.flatnonzero(answered | listed)
     if shape[1] == 1:
         return _form(np.asarray(labels)[:, 0], sets)
-    if sparse.issparse(labels) or _is_indicator(np.asarray(labels)):
+    if sparse.issparse(labels) or is_indicator(np.asarray(labels)):
         return "indicator", np.arange(len(sets))
     return "lists", np.flatnonzero(answered)
 

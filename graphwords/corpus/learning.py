@@ -1,0 +1,119 @@
+"""The methods that learn from documents: the stored ones, or with a `source` those of a file and no database."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from graphwords.analytics.view import View
+from graphwords.corpus import sources
+from graphwords.corpus.store import Store
+from graphwords.errors import InputError
+from graphwords.settings import Settings
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from graphwords.classify.evaluation import Evaluation
+    from graphwords.graph.features import Features
+
+
+class Learning(Store):
+    def features(self, source: Any = None, **options: Any) -> "Features":
+        """A matrix of weights, fitted on the documents outside the test split.
+
+        The scheme is `tw-icw-lw` if there is a test split, else `tw-icw`, which cannot leak labels.
+        """
+        from graphwords.analytics.features import pull_features
+        from graphwords.graph.weights import Weighting
+
+        chosen = sources.take(options, Weighting)
+
+        def weighting(has_test_split: bool) -> Weighting:
+            return Weighting(**{"scheme": "tw-icw-lw" if has_test_split else "tw-icw"} | chosen)
+
+        weighting(False)
+        if source is None and all(value in (None, ()) for value in options.values()):
+            return self.answer(
+                lambda view: pull_features(view, weighting(view.read("corpus/stats")[0]["test_documents"] > 0))
+            )
+        documents, settings, _ = self.training_data(source, options)
+        return _computed_features(documents, settings, weighting("test" in documents["split"]))
+
+    def evaluate(self, source: Any = None, **options: Any) -> pd.DataFrame:
+        """Each scheme's and classifier's scores beside TF-IDF's, on the same folds."""
+        return self.evaluation(source, **options).scores
+
+    def evaluation(self, source: Any = None, **options: Any) -> "Evaluation":
+        """The same with each label's scores, the confusions, the predictions and a verdict."""
+        from graphwords.analytics.features import pull_features
+        from graphwords.classify.evaluation import evaluate
+        from graphwords.readers import ReadOptions
+
+        window = options.pop("window", None) or None
+        reading = sources.take(options, ReadOptions) | sources.take(options, Settings)
+        reading["keep_case"] = options.pop("keep_case", None)
+        options = {name: value for name, value in options.items() if value not in (None, ())}
+        if source is not None:
+            return evaluate(*self.training_data(source, reading)[:2], window=window, **options)
+
+        def of_store(view: View) -> "Evaluation":
+            documents, settings, _ = _stored_data(view, reading)
+            stored = (lambda weighting: pull_features(view, weighting).matrix) if settings == view.settings else None
+            return evaluate(documents, settings, window=window, stored=stored, **options)
+
+        return self.answer(of_store)
+
+    def training_data(self, source: Any, options: dict[str, Any]) -> tuple["pl.DataFrame", Settings, list[str]]:
+        """Documents (id, text, labels, split, fold, date), their settings, and the columns that the text came from.
+
+        `options` are column and text options; for the stored corpus, text options change its settings.
+        """
+        if source is None:
+            return self.answer(lambda view: _stored_data(view, options))
+        options = dict(options)
+        table = sources.read(source, options)
+        return table.documents, Settings.from_options(**options), table.columns.get("text", [])
+
+
+def _stored_data(view: View, options: dict[str, Any]) -> tuple["pl.DataFrame", Settings, list[str]]:
+    import polars as pl
+
+    from graphwords.loader.documents import stored_documents, stored_ids
+    from graphwords.readers import ReadOptions
+
+    options = dict(options)
+    if given := [name for name, value in sources.take(options, ReadOptions).items() if value != ()]:
+        raise InputError(f"--{given[0].replace('_', '-')} says how to read a FILE; the stored corpus needs none.")
+    rows = []
+    for own in stored_documents(view.database, view.record, stored_ids(view.database)):
+        date = own.others.get("date")
+        moment = None if date is None else pd.Timestamp(date.to_native()).to_pydatetime()
+        rows.append((own.id, own.text, own.labels, own.others.get("split"), own.others.get("fold"), moment))
+    columns: dict[str, Any] = {
+        "id": str,
+        "text": str,
+        "labels": pl.List(str),
+        "split": str,
+        "fold": str,
+        "date": pl.Datetime,
+    }
+    documents = pl.DataFrame(rows, columns, orient="row")
+    return documents, view.settings.changed(**options), view.record.roles.get("text", [])
+
+
+def _computed_features(documents: "pl.DataFrame", settings: Settings, weighting: Any) -> "Features":
+    from graphwords.graph.features import Features
+    from graphwords.graph.graphs import score_graphs
+    from graphwords.graph.groups import Groups
+    from graphwords.text import Tokenizer
+
+    name = weighting.document_score(settings)
+    tokens = Tokenizer(settings).encode(documents["text"].to_list())
+    labels, split = [own or [] for own in documents["labels"].to_list()], documents["split"].to_list()
+    training = np.flatnonzero([own != "test" for own in split])
+    columns = weighting.fit(tokens, training, Groups.by_label(training, (labels[row] for row in training))[0], settings)
+    scores = score_graphs(tokens, Groups.each(np.arange(len(tokens))), settings, name)
+    matrix = weighting.matrix(scores, columns.places(len(tokens.terms)), columns.factors)
+    ids = [own or str(row) for row, own in enumerate(documents["id"].to_list(), 1)]
+    return Features.of(matrix, [tokens.terms[term] for term in columns.terms.tolist()], ids, labels, split)

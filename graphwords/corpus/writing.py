@@ -1,0 +1,181 @@
+"""The methods that change what is stored."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from graphwords.analytics.view import View
+from graphwords.corpus.store import Store
+from graphwords.db import ManagedServer
+from graphwords.db.state import State, read_record
+from graphwords.db.target import resolve
+from graphwords.errors import InputError
+
+if TYPE_CHECKING:
+    from graphwords.loader.operations import Load, Plan
+
+_log = logging.getLogger("graphwords")
+
+
+class Writing(Store):
+    def load(
+        self,
+        *sources: Any,
+        dry_run: bool = False,
+        append: bool = False,
+        replace: bool = False,
+        no_split: bool = False,
+        engine: str = "auto",
+        **options: Any,
+    ) -> pd.DataFrame:
+        """Add or update documents from files, folders or DataFrames, then rank.
+
+        `options` are the column options (`text`, `label`, `id`, `date` ...) and the text options (`window`, `stem` ...).
+        Gives one row, in which read = loaded + unchanged + skipped.
+        """
+        from graphwords.analytics.ranking import check_engine
+        from graphwords.corpus import sources as files
+        from graphwords.loader.documents import documents_of
+        from graphwords.loader.operations import Load
+
+        check_engine(None, engine)
+        if append and replace:
+            raise InputError("--append adds to the corpus and --replace replaces it; choose one.")
+        table = files.read([own for source in sources for own in _listed(source)], options)
+        rows = table.documents.with_columns(split=None) if no_split else table.documents
+        documents = documents_of(rows, table.extra)
+        names = rows["source"].to_list()
+        load = Load(documents, names, table.extra.columns, table.columns, options, append, replace, engine != "gds")
+        if dry_run:
+            files.report_preview(table)
+        tables = self._load(load, engine, dry_run).tables
+        tables.report_overlong()
+        if tests := sum(not document.is_training for document in documents):
+            message = "%s documents are in the test split, and left out of term statistics; --no-split takes them in."
+            _log.info(message, f"{tests:,}")
+        loaded = len(tables.documents)
+        counts = {"read": table.read, "loaded": loaded, "unchanged": len(documents) - loaded}
+        return pd.DataFrame([counts | {"skipped": table.skipped.height}])
+
+    def delete(
+        self,
+        *ids: str | int | Iterable[str | int],
+        where: Any = None,
+        since: Any = None,
+        until: Any = None,
+        purge: bool = False,
+    ) -> pd.DataFrame:
+        """Delete documents by id, by a selection, or those of the ids that are in the selection.
+
+        `purge` also writes a managed store anew, so that its files keep no trace of any text deleted so far.
+        """
+        from graphwords.loader.operations import delete
+
+        only_purge = purge and not (ids or where or since or until)
+        with self.changing() as view:
+            chosen = [] if only_purge else self.matching_ids(*ids, where=where, since=since, until=until)
+            deleted = delete(view.database, view.record, chosen, purge)
+        return pd.DataFrame([{"deleted": deleted}])
+
+    def matching_ids(self, *ids: Any, where: Any = None, since: Any = None, until: Any = None) -> list[str]:
+        """The ids of the stored documents that `delete` would remove, given the same arguments."""
+        named = list(dict.fromkeys(str(name) for group in ids for name in _listed(group, Iterable)))
+        if not (ids or where or since or until):
+            raise InputError("Name the documents to delete, by id or with --where; `graphwords drop` removes them all.")
+
+        def matching(view: View) -> list[str]:
+            stored = {row["id"] for row in view.read("stored/digests", ids=named)}
+            if missing := [name for name in named if name not in stored]:
+                _log.info("No document has the id %s.", ", ".join(map(repr, missing[:10])))
+            if not (where or since or until):
+                return [name for name in named if name in stored]
+            from graphwords.analytics.selection import selected_ids
+
+            return [name for name in selected_ids(view, where, since, until) if not ids or name in stored]
+
+        return self.answer(matching)
+
+    def drop(self) -> pd.DataFrame:
+        """Remove the corpus. Other data in the database stays."""
+        from graphwords.loader.whole import drop
+
+        if read_record(self.database) is None:
+            return pd.DataFrame([{"deleted": 0}])
+        with self.database.writer_lock():
+            record = read_record(self.database)
+            return pd.DataFrame([{"deleted": drop(self.database, record) if record else 0}])
+
+    def rebuild(self, engine: str = "auto", **options: Any) -> pd.DataFrame:
+        """Make the graphs again from the stored text. Text options that are not given stay as they are."""
+        from graphwords.analytics.ranking import check_engine
+        from graphwords.loader.operations import rebuild
+
+        check_engine(self.database, engine)
+        with self.changing(engine) as view:
+            rebuild(view.database, view.record, options, scored=engine != "gds").report_overlong()
+        return self.stats()
+
+    def rank(
+        self,
+        scope: str | Sequence[str] = "collection",
+        centrality: str | Sequence[str] = "pagerank",
+        engine: str = "auto",
+        forget: bool = False,
+    ) -> pd.DataFrame:
+        """Compute scores, and keep them current through later changes; or with `forget`, stop keeping them."""
+        from graphwords.analytics import ranking
+
+        centralities, rows = _listed(centrality), []
+        with self.changing() as view:
+            for own in _listed(scope):
+                nodes = 0 if forget else ranking.rank(view, own, centralities, engine)
+                if forget:
+                    ranking.forget(view, own, centralities)
+                rows.append({"scope": own, "ranked": nodes, "kept": ", ".join(view.record.scores[own])})
+        return pd.DataFrame(rows)
+
+    def hide(self, *words: str | Iterable[str]) -> pd.DataFrame:
+        """Leave words out of rankings. Gives the words that you have hidden or shown."""
+        return self._set_hidden(words, hidden=True)
+
+    def unhide(self, *words: str | Iterable[str]) -> pd.DataFrame:
+        """Show hidden words again, function words too. Gives the words that you have hidden or shown."""
+        return self._set_hidden(words, hidden=False)
+
+    def _set_hidden(self, groups: Iterable[Any], hidden: bool) -> pd.DataFrame:
+        from graphwords.loader.hidden import set_hidden
+
+        if words := [word for group in groups for word in _listed(group, Iterable)]:
+            with self.changing() as view:
+                found = set_hidden(view.database, view.record, words, hidden)
+            if absent := [word for word in words if not found[word]]:
+                _log.info("No document holds %s yet; the choice holds for later loads.", ", ".join(map(repr, absent)))
+        record = self.answer(lambda view: view.record)
+        rows = [(word, True) for word in sorted(record.hide)] + [(word, False) for word in sorted(record.unhide)]
+        return pd.DataFrame(rows, columns=["term", "hidden"])
+
+    def _load(self, load: "Load", engine: str, dry_run: bool) -> "Plan":
+        from graphwords.analytics.ranking import check_engine
+        from graphwords.loader.operations import plan_load, write_load
+
+        source, plan = resolve(self._target), None
+        if isinstance(source, ManagedServer) and not source.folder.exists():
+            plan = plan_load(None, None, load)  # Bad input is refused before any folder is made.
+        if dry_run:
+            old = None if plan else read_record(self.database)
+            return plan or plan_load(self.database, old if old and old.state != State.LOADING else None, load)
+        database = self._open(create=True)
+        check_engine(database, engine)
+        read_record(database)  # Someone else's database is refused before even the lock is written.
+        with database.writer_lock():
+            old = self._finished(read_record(database), engine, rank=False)
+            plan = plan if plan and not old else plan_load(database, old, load)
+            write_load(database, old, plan)
+            self._finished(read_record(database), engine)
+        return plan
+
+
+def _listed(value: Any, several: Any = (list, tuple)) -> list[Any]:
+    return list(value) if isinstance(value, several) and not isinstance(value, str) else [value]

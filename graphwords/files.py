@@ -1,0 +1,24 @@
+"""Writing a file whole or not at all."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from graphwords.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `path` once the block ends without an error."""
+    staged = path.parent / f".{uuid.uuid4().hex}.part"
+    try:
+        with staged.open("wb") as file:
+            yield file
+        staged.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        with suppress(OSError):
+            staged.unlink()

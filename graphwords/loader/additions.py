@@ -1,0 +1,133 @@
+"""What users added to the database themselves, carried across a write that makes the corpus anew."""
+
+import logging
+from collections.abc import Iterable
+from typing import Any
+
+from graphwords.db import Database
+from graphwords.db.database import Rows
+from graphwords.db.schema import users_schema
+from graphwords.db.state import Record, Run
+from graphwords.errors import DatabaseError
+from graphwords.loader.documents import OPTIONAL_PROPERTIES
+from graphwords.loader.parcels import unpack
+from graphwords.loader.tables import CorpusTables
+from graphwords.queries import cypher
+from graphwords.settings import Settings
+from graphwords.text import Tokenizer
+
+MOST_ADDITIONS = 1_000_000
+Contents = list[tuple[str, Iterable[Any]]]
+
+_SCORES = [*Settings(directed=True, edge_weight="count").properties("degree"), "pagerank", "closeness"]
+_TERM_KEYS = ["text", "count", *_SCORES]
+_RELATIONSHIP_KEYS = {
+    "CO_OCCURS": ["count", "documents", "weight"],
+    "ASSOCIATED": ["score", "documents"],
+    **{kind: list[str]() for kind in ("CONTAINS", "OF", "HAS_LABEL")},
+}
+
+
+def gather(database: Database, old: Record | None, tables: CorpusTables, new_store: bool) -> Contents:
+    """All that is attached to the old corpus, as contents for parcels; for a `new_store`, all the rest as well."""
+    keys = _node_keys(old)
+    own = _limited(database, "additions/own_nodes") if new_store else []
+    nodes = own + _limited(database, "additions/on_nodes", keys=keys)
+    tokens = database.read(cypher("additions/tokens"))[0]
+    unknown_keys = set(tokens["keys"]).difference(*keys.values(), *_RELATIONSHIP_KEYS.values())
+    relationships = _limited(database, "additions/own_relationships", nodes=[row["node"] for row in own])
+    # Reading every relationship is slow, and needless in a store that shows no sign of a user's hand.
+    if own or unknown_keys or set(tokens["types"]) - _RELATIONSHIP_KEYS.keys() or not new_store:
+        relationships += _limited(database, "additions/relationships", keys=_RELATIONSHIP_KEYS, deep=bool(unknown_keys))
+    ends = {row[end] for row in nodes + relationships for end in ("node", "source", "target") if end in row}
+    address = _addresses(database, ends, tables) | {row["node"]: ["moved", row["node"], None] for row in own}
+    for row in nodes + relationships:
+        row.update({end: address[row[end]] for end in ("node", "source", "target") if end in row})
+        row["properties"] = dict(row["properties"])
+    return [
+        ("keys", [row["node"][1] for row in own]),
+        ("nodes", nodes),
+        ("relationships", relationships),
+        ("schema", list(users_schema(database).items()) if new_store else []),
+    ]
+
+
+def on_documents(properties: Iterable[tuple[str, dict[str, Any]]]) -> Contents:
+    """Contents that set properties of documents, given by id."""
+    return [
+        ("nodes", ({"node": ["Document", name, None], "labels": [], "properties": own} for name, own in properties))
+    ]
+
+
+def restore(database: Database, record: Record) -> None:
+    """Unpack each parcel and remove it, in one transaction, so that none is applied twice."""
+    lost = 0
+    for parcel, kind, items in unpack(database, documents=False):
+        if kind == "schema":
+            present = users_schema(database)
+            for statement in (statement for name, statement in items if name not in present):
+                database.write(statement)
+        with database.transaction() as transaction:
+            if kind == "keys":
+                transaction.run(cypher("additions/create_nodes"), keys=items)
+            elif kind != "schema":
+                rows = _located(transaction.run, items, ["node"] if kind == "nodes" else ["source", "target"])
+                transaction.run(cypher(f"additions/restore_{kind}"), rows=rows, directed=bool(record.settings.directed))
+                lost += len(items) - len(rows)
+            transaction.run(cypher("parcels/delete"), parcel=parcel)
+    database.write(cypher("additions/settle"))
+    if lost:
+        message = "%d of your own relationships or annotations went with the documents or terms that they were on."
+        logging.getLogger("graphwords").info(message, lost)
+
+
+def _node_keys(record: Record | None) -> dict[str, list[str]]:
+    return {
+        "Corpus": ["product", "format", "generation", "state", "window", "directed", "weighted", "settings", "details"],
+        "Document": [
+            "id",
+            "text",
+            "terms",
+            "digest",
+            "topic",
+            *OPTIONAL_PROPERTIES,
+            *(record.columns if record else ()),
+        ],
+        "Label": ["name", "documents", "terms"],
+        "Term": [*_TERM_KEYS, "word", "documents", "hidden", "topic"],
+        "LabelTerm": [*_TERM_KEYS, "label", "documents", "hidden"],
+        "DocumentTerm": [*_TERM_KEYS, "word"],
+        "GraphwordsUnranked": [],
+    }
+
+
+def _limited(database: Database, query: str, **params: Any) -> Rows:
+    rows = database.read(cypher(query), limit=MOST_ADDITIONS + 1, **params)
+    if len(rows) > MOST_ADDITIONS:
+        raise TooManyAdditionsError(
+            f"{database.name} holds over {MOST_ADDITIONS:,} nodes, relationships or annotations of your own, the most "
+            "that can be carried into a new store. Nothing was changed; load the corpus into another --db."
+        )
+    return rows
+
+
+class TooManyAdditionsError(DatabaseError):
+    """The user's own data is too large to set aside."""
+
+
+def _addresses(database: Database, nodes: set[int], tables: CorpusTables) -> dict[int, list[Any]]:
+    """Each node's kind, key and text. A term that new options respell, as a stemmer does, is followed."""
+    rows = database.read(cypher("additions/addresses"), nodes=list(nodes))
+    tokenizer, terms = Tokenizer(tables.record.settings), set(tables.tokens.terms if rows else ())
+    for row in rows:
+        if row["text"] and row["text"] not in terms and len(now := tokenizer.terms(row["word"] or row["text"])) == 1:
+            row["text"] = now[0]
+    return {row["node"]: [row["kind"], row["key"], row["text"]] for row in rows}
+
+
+def _located(run: Run, items: Rows, ends: list[str]) -> Rows:
+    """The items whose ends still exist, with nodes in place of addresses."""
+    for end in ends:
+        found = run(cypher("additions/find"), addresses=[item[end] for item in items])
+        items = [items[row["place"]] | {end: row["node"]} for row in found]
+    return items

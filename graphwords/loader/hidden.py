@@ -1,0 +1,49 @@
+"""The terms that rankings leave out."""
+
+from collections.abc import Iterable
+
+from graphwords.db import Database
+from graphwords.db.state import Record, State
+from graphwords.errors import InputError
+from graphwords.queries import cypher
+from graphwords.settings import function_words
+from graphwords.text import Tokenizer
+
+
+def hidden_terms(record: Record) -> set[str]:
+    """In lower case, since hiding a word hides all its spellings."""
+    tokenizer = Tokenizer(record.settings)
+    hidden = function_words(record.settings.language) | _terms(record.hide, tokenizer)
+    return set(hidden - _terms(record.unhide, tokenizer))
+
+
+def set_hidden(database: Database, record: Record, words: Iterable[str], hidden: bool) -> dict[str, bool]:
+    """Hide or show words, now and in later loads. Says of each word whether the corpus holds it."""
+    tokenizer = Tokenizer(record.settings)
+    terms_of = {word: _terms([word], tokenizer) for word in words}
+    for word, terms in terms_of.items():
+        if not terms:
+            raise InputError(f"{word!r} is no term under this corpus's text options, so it is in no ranking.")
+    chosen = set().union(*terms_of.values())
+    # The words are kept as typed, so that they outlast a rebuild with other options.
+    record.hide, record.unhide = (_without(listed, chosen, tokenizer) for listed in (record.hide, record.unhide))
+    already = hidden_terms(record)
+    needed = [word for word, terms in terms_of.items() if (not terms <= already if hidden else terms & already)]
+    (record.hide if hidden else record.unhide).extend(needed)
+    with database.transaction() as transaction:
+        found = set(transaction.run(cypher("write/hidden"), terms=sorted(chosen), hidden=hidden)[0]["terms"])
+        record.save(transaction.run, State.RANKING if record.topics is not None else State.READY)
+    return {word: bool(terms & found) for word, terms in terms_of.items()}
+
+
+def _terms(words: Iterable[str], tokenizer: Tokenizer) -> set[str]:
+    return {term.lower() for word in words for term in tokenizer.terms(word)}
+
+
+def _without(words: list[str], chosen: set[str], tokenizer: Tokenizer) -> list[str]:
+    """The words less the chosen terms. Of an entry with several terms, the others stay."""
+    kept = []
+    for word in words:
+        terms = _terms([word], tokenizer)
+        kept += sorted(terms - chosen) if terms & chosen else [word]
+    return kept

@@ -1,0 +1,106 @@
+"""Writing or removing a corpus as a whole, and finishing such a write after a crash."""
+
+import logging
+
+from graphwords.db import Database
+from graphwords.db.schema import create_schema, drop_schema
+from graphwords.db.state import Record, State
+from graphwords.loader import additions, bolt, offline
+from graphwords.loader.documents import Document
+from graphwords.loader.parcels import pack, unpack
+from graphwords.loader.tables import CorpusTables
+from graphwords.progress import progress
+from graphwords.queries import cypher
+
+# Here the importer's fixed cost, and a restart, equal the time that Bolt takes.
+OFFLINE_TOKENS = 200_000
+_log = logging.getLogger("graphwords")
+
+
+def write_whole(database: Database, old: Record | None, tables: CorpusTables, erase: bool = False) -> None:
+    """Make these documents the whole corpus. With `erase`, a managed store's files keep nothing of the old one."""
+    record = tables.record
+    record.generation = old.generation + 2 if old else 0
+    record.stale = [] if tables.scored else list(record.scores["collection"])
+    if database.server and (erase or max(len(tables.tokens.ids), stored_nodes(database)) >= OFFLINE_TOKENS):
+        try:
+            return _swap_in(database, old, tables)
+        except additions.TooManyAdditionsError:
+            if erase:
+                raise
+    if old:
+        contents = additions.gather(database, old, tables, new_store=False)
+        old.save(database.write, State.STAGING)
+        for parcel in pack([("documents", tables.documents), *contents]):
+            database.write(cypher("parcels/write"), **parcel._asdict())
+    record.save(database.write, State.REPLACING if old else State.LOADING)
+    _write_over_bolt(database, tables)
+    return _restore(database, record)
+
+
+def drop(database: Database, record: Record) -> int:
+    """Remove the corpus and its indexes, and nothing else. Counts the documents."""
+    documents = database.read(cypher("stored/size"))[0]["documents"]
+    record.save(database.write, State.DROPPING)
+    _clear(database)
+    database.write(cypher("clear/parcels"))
+    drop_schema(database)
+    database.write(cypher("clear/record"))
+    return documents
+
+
+def finish(database: Database, record: Record) -> Record | None:
+    """Finish or undo a write that was cut short, up to its ranking. Gives the record, if a corpus is left."""
+    if record.state in (State.LOADING, State.DROPPING):
+        _log.info("Clearing what an unfinished %s left.", "load" if record.state == State.LOADING else "drop")
+        drop(database, record)
+        return None
+    _log.info("Finishing a write that was cut short.")
+    if record.state == State.STAGING:
+        database.write(cypher("clear/parcels"))
+        record.save(database.write, State.RANKING)
+    if record.state == State.REPLACING:
+        documents = [Document(*item) for *_, items in unpack(database, documents=True) for item in items]
+        record.stale = []
+        _write_over_bolt(database, CorpusTables(documents, record, scored=True))
+    if record.state == State.RESTORING:
+        _restore(database, record)
+    return record
+
+
+def stored_nodes(database: Database) -> int:
+    """The number of nodes in all document graphs."""
+    return database.read(cypher("stored/size"))[0]["nodes"]
+
+
+def _swap_in(database: Database, old: Record | None, tables: CorpusTables) -> None:
+    assert database.server
+    contents = additions.gather(database, old, tables, new_store=True)
+    parcels = pack(additions.on_documents(offline.unimported_properties(tables)) + contents)
+    with database.server.scratch() as directory:
+        nodes, relationships = offline.write_files(directory, tables, parcels)
+        with progress("Importing"):
+            database.replace_store(nodes, relationships, "parquet")
+    _restore(database, tables.record)
+
+
+def _write_over_bolt(database: Database, tables: CorpusTables) -> None:
+    if tables.record.state == State.REPLACING:
+        _clear(database)
+    create_schema(database)
+    bolt.write_corpus(database, tables)
+    tables.record.save(database.write, State.RESTORING)
+
+
+def _restore(database: Database, record: Record) -> None:
+    with progress("Indexing"):
+        create_schema(database)
+        additions.restore(database, record)
+    database.write(cypher("clear/parcels"))
+    record.save(database.write, State.RANKING)
+
+
+def _clear(database: Database) -> None:
+    with progress("Removing graphs"):
+        database.write(cypher("clear/relationships"))
+        database.write(cypher("clear/nodes"))

@@ -1,0 +1,9 @@
+// Labels and properties that you gave the corpus's nodes.
+// Parameters: $keys, the corpus's own for each of its labels; $limit
+// Returns: node, labels, properties
+MATCH (node:Corpus|Document|Label|LabelTerm|DocumentTerm|Term)
+WITH node, [label IN labels(node) WHERE $keys[label] IS NULL] AS labels,
+  reduce(own = [], label IN labels(node) | own + coalesce($keys[label], [])) AS own
+WITH node, labels, [key IN keys(node) WHERE NOT key IN own] AS added
+WHERE size(labels) + size(added) > 0
+RETURN id(node) AS node, labels, [key IN added | [key, node[key]]] AS properties LIMIT $limit

@@ -1,0 +1,15 @@
+// Make your relationships again, and give the corpus's the properties that you gave them.
+// Parameters: $rows, each with source, target, type, properties and new
+UNWIND $rows AS row
+MATCH (source) WHERE id(source) = row.source
+MATCH (target) WHERE id(target) = row.target
+CALL (row, source, target) {
+  WITH * WHERE row.new
+  CREATE (source)-[made:$(row.type)]->(target)
+  SET made = row.properties
+}
+CALL (row, source, target) {
+  WITH * WHERE NOT row.new
+  MATCH (source)-[found]-(target) WHERE type(found) = row.type AND (startNode(found) = source OR NOT $directed)
+  SET found += row.properties
+}

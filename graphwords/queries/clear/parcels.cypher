@@ -1,0 +1,3 @@
+// Remove what a write had set aside.
+MATCH (parcel:GraphwordsParcel)
+CALL (parcel) { DELETE parcel } IN TRANSACTIONS OF 10 ROWS

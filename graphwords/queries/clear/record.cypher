@@ -1,0 +1,3 @@
+// Remove the node that describes the corpus.
+MATCH (corpus:Corpus)
+DETACH DELETE corpus

@@ -1,0 +1,3 @@
+// Remove a constraint.
+// Parameters: $name
+DROP CONSTRAINT $name IF EXISTS

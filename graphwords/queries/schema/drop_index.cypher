@@ -1,0 +1,3 @@
+// Remove an index.
+// Parameters: $name
+DROP INDEX $name IF EXISTS
