@@ -142,11 +142,12 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
         return [verdict for part in model.map_parts(judge, as_texts(X), self.n_jobs) for verdict in part]
 
-    def explain(self, text: str, label: Any = None) -> "pd.DataFrame":
+    def explain(self, text: str, label: Any = None, limit: int | None = None) -> "pd.DataFrame":
         """The terms and pairs behind one label's score for a text; by default the likeliest label's.
 
         The columns are `term`, `kind` (term, pair or, last, bias), `contribution` and `label`. The contributions add
-        up to the label's logit, and `attrs` holds the `label`, that `score` and the `probability`.
+        up to the label's logit, and `attrs` holds the `label`, that `score` and the `probability`. Past the
+        `limit` strongest, terms and pairs are summed in one row of the kind `rest`.
         """
         import pandas as pd
 
@@ -159,7 +160,10 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         probabilities = model.probabilities(logits)[0]
         place = int(probabilities.argmax()) if label is None else self.targets_.place(label)
         why = Explanation.of(model, batch, features, np.array([place]))
-        rows = [*why.parts(0), ("(bias)", "bias", float(why.bias[0]))]
+        rows = why.parts(0)
+        if limit is not None and (rest := rows[limit:]):
+            rows[limit:] = [(f"({len(rest):,} more)", "rest", sum(value for _, _, value in rest))]
+        rows.append(("(bias)", "bias", float(why.bias[0])))
         table = pd.DataFrame(rows, columns=["term", "kind", "contribution"]).assign(label=self.classes_[place])
         score = logits[0, 0] * (2 * place - 1) if model.is_binary else logits[0, place]
         table.attrs = {"label": self.classes_[place], "score": float(score), "probability": float(probabilities[place])}
@@ -174,8 +178,12 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     def load(cls, path: str | os.PathLike[str]) -> "GraphClassifier":
         """Read a model file. It holds only numbers and words: no code runs, and no other file is opened."""
         model, targets, C, text_columns = model_file.read(path)
-        options = {name: value for name, value in model.space.settings.to_dict().items() if value != ()}
-        return cls(C=C, **options)._adopt(model, targets, text_columns)
+        return cls.from_settings(model.space.settings, C=C)._adopt(model, targets, text_columns)
+
+    @classmethod
+    def from_settings(cls, settings: Settings, **options: Any) -> "GraphClassifier":
+        """An unfitted classifier with the text options of a corpus or model."""
+        return cls(**{name: value for name, value in settings.to_dict().items() if value != ()}, **options)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

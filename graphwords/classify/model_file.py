@@ -3,8 +3,6 @@
 import io
 import json
 import os
-import shutil
-import tempfile
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -17,6 +15,7 @@ from graphwords.classify.fused.storage import model_arrays, model_from_arrays, r
 from graphwords.classify.fused.stored_labels import labels_from_json, labels_to_json
 from graphwords.classify.fused.targets import FORMS, Targets
 from graphwords.errors import InputError, ModelFileError
+from graphwords.files import replacing
 from graphwords.settings import Settings
 
 FORMAT = 1
@@ -47,18 +46,10 @@ def write(path: str | os.PathLike[str], contents: Contents) -> None:
     target = Path(os.path.realpath(path))
     if target.exists() and not target.is_file():
         raise InputError(f"Cannot write the model to {path}: it is not a file. Name one, such as tickets.model.")
-    try:
-        with tempfile.TemporaryDirectory(prefix=".graphwords-", dir=target.parent) as staging:
-            staged = Path(staging, "model")
-            with staged.open("wb") as file:
-                _write_parts(file, header, model_arrays(model))
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, staged)
-            staged.replace(target)
-    except OSError as error:
-        raise InputError(f"Cannot write the model to {path}: {error.strerror}. Choose another place.") from None
+    with replacing(target) as file:
+        _write_parts(file, header, model_arrays(model))
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def read(path: str | os.PathLike[str]) -> Contents:

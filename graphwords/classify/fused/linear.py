@@ -7,12 +7,16 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
+from graphwords.classify.fused.prefetch import prefetch_rows
 from graphwords.classify.fused.solver import kernel_arrays, solve
 from graphwords.graph.groups import Groups
 from graphwords.threads import map_threads, offsets_of
 
-SMALLEST_WEIGHT = 0.003  # on rows of length 1, against a margin of 1
-Scaling = tuple[np.ndarray, np.ndarray, np.ndarray]  # as `solve` takes them: squared scales, squares, row factors
+# Weights are on rows of length 1, against a margin of 1. Pruning gains more, the more outputs there are.
+_PRUNING_PER_OUTPUT, _MOST_PRUNING = 0.0005, 0.01
+Scaling = tuple[
+    np.ndarray | None, np.ndarray, np.ndarray
+]  # as `solve` takes them: squared scales, squares, row factors
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,7 @@ class Linear:
     def fit(cls, rows: sparse.csr_matrix, task: Task, scaling: Callable[[int], Scaling]) -> "Linear":
         """An SVM for each output against the rest, on the rows as `scaling(output)` has them."""
         sizes = np.maximum(np.diff(task.labels.offsets), 1)
+        smallest = min(_PRUNING_PER_OUTPUT * len(task.outputs), _MOST_PRUNING) * min(task.C, 1)
 
         def fit_one(output: int) -> tuple[np.ndarray, np.ndarray, float]:
             label, positive = task.outputs[output], np.zeros(rows.shape[0], bool)
@@ -47,9 +52,7 @@ class Linear:
             costs = task.C * np.where(positive, np.sqrt(sizes.max() / sizes[label]), 1)
             squared_scales, squares, row_factors = scaling(output)
             weights, bias = solve(rows, squared_scales, squares, row_factors, positive, costs)
-            kept = np.flatnonzero(
-                weights * weights > np.float32((SMALLEST_WEIGHT * min(task.C, 1)) ** 2) * squared_scales
-            )
+            kept = np.flatnonzero(weights * weights > smallest**2 * (1 if squared_scales is None else squared_scales))
             return kept.astype(np.int32), half_precision(weights[kept]), bias
 
         features, weights, bias = zip(*map_threads(fit_one, range(len(task.outputs)), task.n_jobs), strict=True)
@@ -104,6 +107,7 @@ def _add_products(
 ) -> None:
     for row in range(len(products)):
         own = products[row]
+        prefetch_rows(indices[indptr[row] : indptr[row + 1]], starts, outputs, weights)
         for entry in range(indptr[row], indptr[row + 1]):
             feature, value = indices[entry], np.float64(data[entry])
             for at in range(starts[feature], starts[feature + 1]):

@@ -16,6 +16,7 @@ from graphwords.classify.fused.linear import (
     weight_arrays,
     with_values,
 )
+from graphwords.classify.fused.prefetch import prefetch_rows
 from graphwords.classify.fused.solver import kernel_arrays, row_squares
 
 _SMOOTHING = 0.25
@@ -100,6 +101,7 @@ def _add_ratios(
     """
     for row in range(len(plain)):
         own_sums, own_squares = sums[row], squares[row]
+        prefetch_rows(indices[indptr[row] : indptr[row + 1]], starts, outputs, lifts)
         values = bases = value_squares = crossed = base_squares = 0.0
         for entry in range(indptr[row], indptr[row + 1]):
             feature = indices[entry]

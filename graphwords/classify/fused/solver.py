@@ -8,6 +8,8 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
+# LinearSVC's intercept_scaling, squared. At 1 the bias dominates every step, which takes half as many passes again.
+BIAS_SQUARE = 0.1
 _MOST_PASSES = 200
 
 
@@ -18,23 +20,25 @@ def row_squares(rows: sparse.csr_matrix, squared_scales: np.ndarray) -> np.ndarr
 
 def solve(
     rows: sparse.csr_matrix,
-    squared_scales: np.ndarray,
+    squared_scales: np.ndarray | None,
     squares: np.ndarray,
     row_factors: np.ndarray,
     positive: np.ndarray,
     costs: np.ndarray,
-    tolerance: float = 0.1,
+    tolerance: float = 0.7,
 ) -> tuple[np.ndarray, float]:
     """Weights and bias for the matrix row_factors x rows x scales, with a C for each row; `squares` is `row_squares`.
 
-    The weights include the scales, so a row's score is its factor x (row . weights) + bias.
+    The weights include the scales, so a row's score is its factor x (row . weights) + bias. `tolerance` bounds the
+    spread of the last pass's gradients, which overstates the error left in the scores about a hundred times.
     """
     weights, signs = np.zeros(rows.shape[1], np.float32), np.where(positive, 1.0, -1.0)
     ridges = 0.5 / costs
-    curvatures = squares * row_factors**2 + 1 + ridges
+    curvatures = squares * row_factors**2 + BIAS_SQUARE + ridges
     duals, order = np.zeros(len(signs)), np.arange(len(signs))
+    scales = np.zeros(0, np.float32) if squared_scales is None else squared_scales
     bias = _descend(
-        *kernel_arrays(rows), squared_scales, row_factors, signs, ridges, curvatures, tolerance, weights, duals, order
+        *kernel_arrays(rows), scales, row_factors, signs, ridges, curvatures, tolerance, weights, duals, order
     )
     return weights, bias
 
@@ -95,10 +99,11 @@ def _descend(
             highest, lowest = max(highest, gradient), min(lowest, gradient)
             change = max(-gradient / curvatures[row], -duals[row])
             duals[row] += change
-            bias += change * signs[row]
+            bias += change * signs[row] * BIAS_SQUARE
             step = np.float32(change * signs[row] * row_factors[row])
             for entry in range(indptr[row], indptr[row + 1]):
-                weights[indices[entry]] += step * data[entry] * squared_scales[indices[entry]]
+                scale = squared_scales[indices[entry]] if len(squared_scales) else np.float32(1)
+                weights[indices[entry]] += step * data[entry] * scale
         if highest - lowest > tolerance:
             beyond = highest if highest > 0 else np.inf
         elif active < len(order):

@@ -24,8 +24,8 @@ class WeightedSvm:
     @classmethod
     def fit(cls, blocks: Blocks, factors: np.ndarray, task: Task) -> "WeightedSvm":
         factors = half_precision(factors)
-        rows, unscaled = _rows(blocks, factors), np.ones(len(factors), np.float32)
-        scaling = unscaled, row_squares(rows, unscaled), np.ones(rows.shape[0])
+        rows = _rows(blocks, factors)
+        scaling = None, row_squares(rows, np.ones_like(factors)), np.ones(rows.shape[0])
         return cls(factors, Linear.fit(rows, task, lambda _: scaling))
 
     def scores(self, blocks: Blocks) -> np.ndarray:

@@ -1,0 +1,141 @@
+"""The commands that train a classifier and use it."""
+
+import logging
+import os
+from collections.abc import Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphwords.cli import options as shared
+from graphwords.cli.output import Output, Rows
+from graphwords.errors import InputError
+from graphwords.progress import progress
+
+if TYPE_CHECKING:
+    from graphwords.corpus import Corpus
+    from graphwords.readers import DocumentTable
+
+_ALL_COLUMNS = "*"
+_TABLE_PARTS = 20
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@click.option("-o", "--output", "path", required=True, metavar="MODEL", help="The model file to write.")
+@click.option("--no-split", is_flag=True, help="Train on the documents of the test split too.")
+@click.option("--C", "cost", type=float, default=1.0, show_default=True, help="The SVMs' cost of an error.")
+@shared.column_options
+@shared.text_options
+@shared.corpus_option
+@shared.output_options
+def train(
+    corpus: "Corpus", output: Output, files: tuple[str, ...], path: str, no_split: bool, cost: float, **options: Any
+) -> None:
+    """Train a classifier on the stored corpus or on FILE, and save it.
+
+    Documents of the test split, and those with no label, are left out.
+
+    \b
+    Example:
+      graphwords train tickets.csv --text subject --text body --label queue -o queues.model
+    """
+    from graphwords.classify.classifier import GraphClassifier
+    from graphwords.classify.fused.tables import training_rows
+
+    if os.path.realpath(path) in map(os.path.realpath, files):
+        raise InputError(f"{path} is the input, which the model would replace; give -o another name.")
+    documents, settings, text_columns = corpus.training_data(list(files) or None, options)
+    texts, labels = training_rows(documents, no_split)
+    with progress("Training"):
+        classifier = GraphClassifier.from_settings(settings, C=cost).fit(texts, labels)
+    classifier.text_columns_ = text_columns
+    classifier.save(path)
+    output.show_rows(["model", "documents", "labels"], [(path, len(texts), len(classifier.classes_))])
+
+
+@click.command()
+@click.argument("model")
+@click.argument("file")
+@click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, help="Say `unsure` below this probability.")
+@shared.repeatable(
+    "--keep",
+    is_flag=False,
+    flag_value=_ALL_COLUMNS,
+    metavar="[COLUMN]",
+    help="Print this input column too; can be repeated. With no name, all of them.",
+)
+@shared.column_options
+@shared.output_options
+def predict(
+    output: Output, model: str, file: str, min_confidence: float, keep: tuple[str, ...] | None, **options: Any
+) -> None:
+    """Label each document of FILE, or of stdin if it is -, with no database.
+
+    The text comes from the columns that MODEL was trained on, unless --text names others.
+
+    \b
+    Example:
+      graphwords predict queues.model today.csv --min-confidence 0.6 --format csv --keep
+    """
+    from graphwords.classify.classifier import GraphClassifier
+    from graphwords.classify.fused.tables import Predictor
+    from graphwords.corpus.sources import report_skipped
+    from graphwords.readers import ReadOptions, stream_documents
+
+    classifier = GraphClassifier.load(model)
+    trained_on = [] if classifier.text_columns_ == ["text"] else classifier.text_columns_
+    tables = stream_documents(file, ReadOptions(**options | {"text": options["text"] or trained_on}))
+    first = next(tables)
+    predictor = Predictor(classifier, min_confidence, _kept_columns(first, keep or ()))
+
+    def batches() -> Iterator[Rows]:
+        done = 0
+        for table in chain([first], tables):
+            report_skipped(table)
+            yield predictor.rows(table, done + 1)
+            done += table.documents.height
+
+    output.stream(predictor.columns, batches())
+
+
+@click.command()
+@click.argument("model")
+@click.argument("text")
+@click.option("--label", help="The label to explain.  [default: the likeliest]")
+@click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    help=f"The most terms and pairs; the rest are summed in one row.  [default: {_TABLE_PARTS} in a table, else all]",
+)
+@shared.output_options
+def explain(output: Output, model: str, text: str, label: str | None, limit: int | None) -> None:
+    """List the terms and pairs behind the label that MODEL gives TEXT.
+
+    The contributions add up to the label's score.
+
+    \b
+    Example:
+      graphwords explain queues.model "I was charged twice this month"
+    """
+    from graphwords.classify.classifier import GraphClassifier
+
+    parts = GraphClassifier.load(model).explain(
+        text, label, limit or (_TABLE_PARTS if output.format == "table" else None)
+    )
+    logging.getLogger("graphwords").info("%(label)s: probability %(probability).3f, score %(score).4f", parts.attrs)
+    output.show(parts.drop(columns="label") if output.format == "table" else parts, bar="contribution")
+
+
+def _kept_columns(table: "DocumentTable", wanted: tuple[str, ...]) -> tuple[str, ...]:
+    from graphwords.readers.columns import listed, name_key
+
+    names = table.original.columns
+    if _ALL_COLUMNS in wanted:
+        return tuple(name for name in names if name.lower() != "id" or table.columns.get("id") != [name])
+    found = {name_key(name): name for name in names} | {name: name for name in names}
+    for name in wanted:
+        if name not in found and name_key(name) not in found:
+            raise InputError(f"The input has no column {name!r}. Its columns are {listed(names)}; choose with --keep.")
+    return tuple(dict.fromkeys(found.get(name) or found[name_key(name)] for name in wanted))
