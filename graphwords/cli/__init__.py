@@ -15,8 +15,8 @@ _SECTIONS = {
     "Start here": {"demo": "demo", "db": "db"},
     "Store documents": dict.fromkeys(("load", "delete", "drop", "rebuild", "rank", "hide", "unhide", "stats"), "store"),
     "Ask about terms": dict.fromkeys(("terms", "pairs", "term", "neighbors", "path", "context"), "terms"),
-    "Ask about groups": dict.fromkeys(("compare", "trend", "topics"), "groups"),
-    "Ask about documents": dict.fromkeys(("documents", "search", "similar", "keywords"), "documents"),
+    "Ask about groups": dict.fromkeys(("documents", "compare", "trend"), "groups"),
+    "Discover": dict.fromkeys(("topics", "keywords", "search", "similar"), "discovery"),
     "Use Cypher": {"cypher": "cypher", "queries": "cypher"},
     "Classify": {"features": "features", "evaluate": "evaluate"}
     | dict.fromkeys(("train", "predict", "explain"), "models"),

@@ -32,7 +32,7 @@ class Writing(Store):
     ) -> pd.DataFrame:
         """Add or update documents from files, folders or DataFrames, then rank.
 
-        `options` are the column options (`text`, `label`, `id`, `date` ...) and the text options (`window`, `stem` ...).
+        `options` are the column options (`text`, `label`, `id`, `date` ...) and the text options (`window` ...).
         Gives one row, in which read = loaded + unchanged + skipped.
         """
         from graphwords.analytics.ranking import check_engine
