@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from graphwords.db.driver import Login, explain, failures, is_disconnection, open_driver, out_of_memory
+from graphwords.db.driver import Login, explain, failures, interruptible, is_disconnection, open_driver, out_of_memory
 from graphwords.db.importer import Tables
 from graphwords.db.locks import FolderLock, NodeLock, WriterLock
 from graphwords.db.server import ManagedServer
@@ -90,9 +90,11 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         """A transaction that commits if the block ends without an error."""
-        with self._session("WRITE") as session, session.begin_transaction() as transaction:
+        with self._session("WRITE") as session:
+            transaction = session.begin_transaction()  # Closing the session rolls it back.
             yield Transaction(transaction)
             self._lock.check()
+            transaction.commit()
 
     def writer_lock(self, wait: bool = True) -> AbstractContextManager[None]:
         """Be the only writer. Re-entrant within a thread; raises `BusyError` if another writer keeps the lock."""
@@ -135,9 +137,10 @@ class Database:
     def _session(self, mode: str) -> Iterator["neo4j.Session"]:
         driver, login = self._connect()
         try:
-            with driver.session(
+            session = driver.session(
                 database=login.database, default_access_mode=mode, bookmark_manager=self._bookmarks, fetch_size=-1
-            ) as session:
+            )
+            with interruptible(session):
                 yield session
         except failures() as error:
             if self.server and is_disconnection(error):

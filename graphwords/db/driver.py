@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -71,6 +73,19 @@ def check_version(agent: str, name: str) -> None:
     """Refuse a server whose agent string, such as `Neo4j/5.20.0`, is older than the Cypher that we use."""
     if tuple(map(int, re.findall(r"\d+", agent.partition("/")[2])[:2])) < OLDEST_NEO4J:
         raise _too_old(f"{name} runs {agent.replace('/', ' ')}")
+
+
+@contextmanager
+def interruptible(session: "neo4j.Session") -> Iterator[None]:
+    """Enter a session that Ctrl-C abandons. Left alone, the driver would wait for the statement."""
+    with session:
+        try:
+            yield
+        except KeyboardInterrupt:
+            from asyncio import CancelledError
+
+            session.__exit__(CancelledError, CancelledError(), None)
+            raise
 
 
 def is_disconnection(error: Exception) -> bool:

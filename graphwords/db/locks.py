@@ -6,7 +6,7 @@ import time
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -132,11 +132,20 @@ class NodeLock(WriterLock):
         # Cypher has no try-lock, and a timeout would also end the transaction once it held the lock.
         with ThreadPoolExecutor(1) as pool:
             locking = pool.submit(lambda: transaction.run(cypher("server/lock")).consume())
-            while wait([locking], timeout=_POLL_SECONDS / 2).not_done:
-                if self._run("server/end_blocked_lock", token=token):
-                    return False
+            try:
+                blocked = self._end_if_blocked(locking, token)
+            except KeyboardInterrupt:
+                self._end_if_blocked(locking, token)  # Else the pool would wait for the other writer.
+                raise
+        if not blocked:
             locking.result()
-        return True
+        return not blocked
+
+    def _end_if_blocked(self, locking: Future[Any], token: str) -> bool:
+        while wait([locking], timeout=_POLL_SECONDS / 2).not_done:
+            if self._run("server/end_blocked_lock", token=token):
+                return True
+        return False
 
     def _release(self, transaction: "neo4j.Transaction") -> None:
         with self._using_transaction, suppress(*failures()):
