@@ -198,6 +198,14 @@ def test_folds_keep_copies_together_and_leave_the_test_split_alone():
     assert set(folds) == {"1", "2", "3", "4"}
 
 
+def test_the_order_of_the_rows_does_not_change_the_folds():
+    table = documents(*topical(rows=30), id=list(range(30)))
+    forward, backward = (
+        of(evaluate(own, Settings(), scheme="tf").predictions, "majority") for own in (table, table.reverse())
+    )
+    assert forward["fold"].tolist() == backward["fold"].tolist()[::-1]
+
+
 def test_an_unlabelled_test_split_gives_folds():
     texts, labels = topical(rows=30)
     table = documents(texts, labels[:20] + [None] * 10, split=split_after(20, 30))

@@ -63,9 +63,10 @@ class Dataset:
 
     def folds(self, pool: np.ndarray, count: int) -> list[Split]:
         """Stratified folds of these rows, fewer if the texts are too few. Unlabelled rows are in every pool."""
-        rows = pool[self.is_labelled[pool]]
+        # Sorted, so that a file and its stored copy, whose rows are in another order, get the same folds.
+        rows = np.array(sorted(pool[self.is_labelled[pool]].tolist(), key=self.texts.__getitem__), np.int64)
         numbers = spread(copies([self.texts[row] for row in rows]), self.label_sets(rows), count)
-        tests = [rows[numbers == number] for number in np.unique(numbers)]
+        tests = [np.sort(rows[numbers == number]) for number in np.unique(numbers)]
         return [self.split(str(place), np.setdiff1d(pool, test), test) for place, test in enumerate(tests, 1)]
 
 

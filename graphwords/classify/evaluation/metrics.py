@@ -1,5 +1,6 @@
 """Scores of one candidate's predictions, and paired tests between two."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -57,6 +58,8 @@ def compare(right: np.ndarray, baseline: np.ndarray) -> dict[str, float]:
     # Agresti and Min's 95% interval: half a row more in each cell of the paired table keeps it sound for few rows.
     centre = (wins - losses) / (rows + 2)
     margin = stats.norm.ppf(0.975) * np.sqrt(((wins + losses + 1) / (rows + 2) - centre**2) / (rows + 2))
+    ours, theirs = int(right.sum()), int(baseline.sum())
+    spread = math.sqrt(ours * (rows - ours) * theirs * (rows - theirs))
     t_test = 1.0
     if wins != losses and rows > 1:
         error = np.sqrt((discord - difference**2) / (rows - 1))
@@ -67,5 +70,5 @@ def compare(right: np.ndarray, baseline: np.ndarray) -> dict[str, float]:
         "difference_high": float(min(centre + margin, 1)),
         "p_value": float(stats.binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0,
         "t_test_p": float(t_test),
-        "rho": float(np.corrcoef(right, baseline)[0, 1]) if right.std() and baseline.std() else np.nan,
+        "rho": (rows * (ours - wins) - ours * theirs) / spread if spread else math.nan,
     }

@@ -11,6 +11,7 @@ from matplotlib.ticker import PercentFormatter
 
 from graphwords.classify.evaluation.candidates import MAJORITY
 from graphwords.errors import InputError
+from graphwords.files import replacing
 
 _ENDINGS = (".png", ".svg", ".pdf")
 _MEASURES = {"accuracy": "Accuracy", "macro_f1": "Macro-F1"}
@@ -30,10 +31,8 @@ def plot_windows(scores: pd.DataFrame, title: str, path: str | os.PathLike[str])
         draw_windows(axes, scores[scores["scheme"] != MAJORITY.scheme], measure)
     figure.suptitle(title, x=0.01, ha="left", fontsize="medium")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
-    try:
-        figure.savefig(path, dpi=150)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    with replacing(Path(path)) as file:
+        figure.savefig(file, format=Path(path).suffix[1:], dpi=150)
 
 
 def draw_windows(axes: Axes, scores: pd.DataFrame, measure: str) -> None:
