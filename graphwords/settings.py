@@ -18,6 +18,7 @@ RANKED = ("degree", "pagerank", "closeness")
 SCOPES = ("document", "label", "collection")
 ENGINES = ("auto", "gds", "local")
 SCHEMES = ("tf", "tf-idf", "tw", "tw-idf", "rw-idf", "tw-icw", "tw-icw-lw")
+CLASSIFIERS = ("svm", "nb", "rocchio", "knn", "fused")
 BOUNDARIES = ("document", "sentence")
 EDGE_WEIGHTS = ("count", "embedding")
 LANGUAGES = {

@@ -55,7 +55,10 @@ class Learning(Store):
         reading["keep_case"] = options.pop("keep_case", None)
         options = {name: value for name, value in options.items() if value not in (None, ())}
         if source is not None:
-            return evaluate(*self.training_data(source, reading)[:2], window=window, **options)
+            documents, settings, _ = self.training_data(source, reading)
+            if "fold" in reading and "split" not in reading:  # A column that was named outranks one that was found.
+                documents = documents.with_columns(documents["split"].clear(len(documents)))
+            return evaluate(documents, settings, window=window, **options)
 
         def of_store(view: View) -> "Evaluation":
             documents, settings, _ = _stored_data(view, reading)

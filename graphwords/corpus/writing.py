@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -16,6 +17,7 @@ from graphwords.errors import InputError
 if TYPE_CHECKING:
     from graphwords.loader.operations import Load, Plan
 
+_TICKETS = Path(__file__).parents[1] / "demo" / "tickets.csv"
 _log = logging.getLogger("graphwords")
 
 
@@ -47,7 +49,8 @@ class Writing(Store):
         rows = table.documents.with_columns(split=None) if no_split else table.documents
         documents = documents_of(rows, table.extra)
         names = rows["source"].to_list()
-        load = Load(documents, names, table.extra.columns, table.columns, options, append, replace, engine != "gds")
+        how = {"append": append, "replace": replace, "scored": engine != "gds", "is_demo": sources[0] is _TICKETS}
+        load = Load(documents, names, table.extra.columns, table.columns, options, **how)
         if dry_run:
             files.report_preview(table)
         tables = self._load(load, engine, dry_run).tables
@@ -58,6 +61,20 @@ class Writing(Store):
         loaded = len(tables.documents)
         counts = {"read": table.read, "loaded": loaded, "unchanged": len(documents) - loaded}
         return pd.DataFrame([counts | {"skipped": table.skipped.height}])
+
+    def demo(self) -> pd.DataFrame:
+        """Load the bundled, model-written support tickets, unless they are here. No other corpus is touched."""
+        database = self._open(create=True)
+        read_record(database)
+        with database.writer_lock():
+            record = read_record(database)
+            if record is None or record.state == State.LOADING:
+                self.load(
+                    _TICKETS, text=["subject", "body"], label="queue", engine="gds" if database.has_gds else "auto"
+                )
+            elif not record.is_demo:
+                raise InputError(f"{database.name} holds another corpus; give the demo its own place with --db.")
+        return self.stats()
 
     def delete(
         self,

@@ -48,6 +48,7 @@ class Record:
     topics: dict[str, Any] | None = None  # the options of the kept topics
     columns: list[str] = field(default_factory=list)  # the files' other columns, as properties of documents
     roles: dict[str, list[str]] = field(default_factory=dict)  # the columns that gave the text, label, date and so on
+    is_demo: bool = False
     next_id: int = 1
     sources: dict[str, int] = field(default_factory=dict)  # the first id given to each file without ids, by digest
 

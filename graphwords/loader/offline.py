@@ -53,8 +53,9 @@ class ImportFiles:
     def _write(self, files: dict[str, list[Path]], name: str, table: pl.DataFrame) -> None:
         if len(table):
             self._files += 1
-            files[name].append(self._directory / f"{self._files}.parquet")
-            table.write_parquet(files[name][-1], compression="uncompressed", statistics=False)
+            files[name].append(self._directory / f"{self._files}.csv")
+            typed = {column: column + _type_of(kind) for column, kind in table.schema.items() if column[0] != ":"}
+            table.rename(typed).write_csv(files[name][-1], include_header=len(files[name]) == 1)
 
 
 def write_files(directory: Path, tables: CorpusTables, parcels: Iterable[Parcel]) -> tuple[Tables, Tables]:
@@ -84,11 +85,15 @@ def write_files(directory: Path, tables: CorpusTables, parcels: Iterable[Parcel]
 
 
 def unimported_properties(tables: CorpusTables) -> Iterable[tuple[str, dict[str, Any]]]:
-    """Each document's properties that the importer cannot take: it drops an empty text, and types a whole column."""
+    """Each document's properties that the importer cannot take: it gives a whole column one type."""
     for document in tables.documents:
         others = {key: value for key, value in document.others.items() if key != "split"}
-        if others or not document.text:
-            yield document.id, others if document.text else others | {"text": ""}
+        if others:
+            yield document.id, others
+
+
+def _type_of(kind: pl.DataType) -> str:
+    return ":long" if kind.is_integer() else ":double" if kind.is_float() else ":boolean" if kind == pl.Boolean else ""
 
 
 def _documents(tables: CorpusTables, first: int, last: int) -> pl.DataFrame:

@@ -32,6 +32,7 @@ class Load:
     append: bool
     replace: bool
     scored: bool
+    is_demo: bool
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,15 @@ def plan_load(database: Database | None, old: Record | None, load: Load) -> Plan
     adding = database if old and not load.replace else None
     if old and adding:
         record = deepcopy(old)
+        if old.is_demo and load.roles.get("text") != old.roles.get("text") and not load.append:
+            raise InputError(
+                f"{adding.name} holds the demo's tickets. Put your documents in their place with --replace, "
+                "beside them with --append, or elsewhere with --db."
+            )
         _refuse_other_options(old.settings, load.options)
+        record.is_demo = old.is_demo and not load.append
     else:
-        record = Record(Settings.from_options(**load.options))
+        record = Record(Settings.from_options(**load.options), is_demo=load.is_demo)
         record.hide, record.unhide = (old.hide, old.unhide) if old else ([], [])
     record.columns = list(dict.fromkeys(record.columns + load.columns))
     record.roles |= load.roles

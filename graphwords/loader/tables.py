@@ -73,7 +73,7 @@ class CorpusTables:
         terms = pl.DataFrame({"term": np.arange(len(self.texts), dtype=np.int32)})
         nodes = terms.join(nodes.drop("owner", "text"), "term", "left", maintain_order="left").fill_null(0)
         nodes = nodes.with_columns(self.texts, self.hidden)
-        if self.tokens.forms:
+        if self.record.settings.stem:
             spans = chunks(self.tokens.offsets, _FORM_TOKENS)
             counts = pl.concat(self._forms(*span).group_by("term", "form").agg(pl.sum("count")) for span in spans)
             nodes = nodes.with_columns(word=self._words(_commonest(counts, "term").sort("term")["form"]))
@@ -87,7 +87,7 @@ class CorpusTables:
 
     def document_graphs(self, first: int, last: int) -> GraphTables:
         nodes, edges = self._tables(Groups.each(self._rows[first:last]), first, "document")
-        if self.tokens.forms:
+        if self.record.settings.stem:
             forms = self._forms(first, last).drop("count")
             forms = nodes.select("owner", "term").join(forms, ["owner", "term"], "left", maintain_order="left")
             nodes = nodes.with_columns(word=self._words(forms["form"]))
@@ -115,7 +115,7 @@ class CorpusTables:
 
     def _forms(self, first: int, last: int) -> pl.DataFrame:
         """Each document's commonest real word for each of its stems, with the stem's count."""
-        assert self.tokens.forms
+        assert self.tokens.forms is not None
         offsets = self.tokens.offsets[first : last + 1]
         own = slice(offsets[0], offsets[-1])
         owners = np.repeat(self._rows[first:last], np.diff(offsets))
@@ -127,7 +127,7 @@ class CorpusTables:
 
     @cached_property
     def _real_words(self) -> pl.Series:
-        return pl.Series(self.tokens.forms.terms if self.tokens.forms else [], dtype=pl.String)
+        return pl.Series([] if self.tokens.forms is None else self.tokens.forms.terms, dtype=pl.String)
 
 
 def _commonest(counts: pl.DataFrame, *keys: str) -> pl.DataFrame:

@@ -76,11 +76,12 @@ def stored_nodes(database: Database) -> int:
 def _swap_in(database: Database, old: Record | None, tables: CorpusTables) -> None:
     assert database.server
     contents = additions.gather(database, old, tables, new_store=True)
-    parcels = pack(additions.on_documents(offline.unimported_properties(tables)) + contents)
+    parcels = list(pack(additions.on_documents(offline.unimported_properties(tables)) + contents))
     with database.server.scratch() as directory:
         nodes, relationships = offline.write_files(directory, tables, parcels)
+        longest = max([len(own.text) for own in tables.documents] + [len(own.content) for own in parcels], default=0)
         with progress("Importing"):
-            database.replace_store(nodes, relationships, "parquet")
+            database.replace_store(nodes, relationships, longest_text=longest)
     _restore(database, tables.record)
 
 

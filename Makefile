@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+CORPORA ?= ../shared/corpora
+
+.PHONY: install demo test lint benchmarks lock
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements.lock
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock -e .
+	touch $@
+
+demo: install
+	$(BIN)/graphwords demo
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+test: lint
+	sh tools/get_chromium.sh $(BIN)
+	$(BIN)/pytest -n 2 --dist loadfile --durations 10
+
+benchmarks: install
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock --group benchmarks
+	for name in weights loads commands classifier discovery; do $(BIN)/python -m benchmarks.$$name $(CORPORA) || exit; done
+
+lock: install
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --group test \
+		--no-header --no-annotate pyproject.toml -o requirements.lock

@@ -1,0 +1,107 @@
+import datetime
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from graphwords import GraphwordsError
+from graphwords.loader import whole
+from tests.store.stored import assert_same, assert_stores, frame, random_rows, snapshot
+
+USERS_DATA = """
+MATCH (d:Document {id: 'd0'}), (t:Term {text: 'w1'})-[e:CO_OCCURS]->(:Term {text: 'w2'})
+SET d:Flagged, d.note = 'mine', t.colour = 'red', e.checked = true
+CREATE (a:Customer:`Odd ``label` {name: 'a', since: date('2020-01-02'), place: point({latitude: 1, longitude: 2}),
+  seen: datetime('2020-01-02T03:04:05.000000006[Europe/Paris]'), wait: duration('P1M2DT3.5S'), at: time('10:00+02:00'),
+  none: [], blank: '', scores: [1.5, 2.0], days: [date('2020-01-03')]})-[:WROTE {stars: 2}]->(d),
+  (a)-[:CONTAINS]->({unlabelled: true}), (t)-[:SAME_AS]->(t)
+"""
+USERS_VIEW = """
+MATCH (a:Customer:`Odd ``label`)-[w:WROTE]->(d:Document:Flagged), (a)-[:CONTAINS]->(u),
+  (t:Term)-[:SAME_AS]->(t)-[e:CO_OCCURS {checked: true}]->(o)
+RETURN [k IN ['name', 'since', 'place', 'seen', 'wait', 'at', 'blank'] | toString(a[k])], a.none, a.scores, a.days,
+  size(keys(a)), w.stars, d.id, d.note, labels(u), u.unlabelled, t.text, t.colour, o.text
+"""
+
+
+def files_holding(folder, text):
+    return [path for path in folder.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
+
+
+def test_the_importer_writes_the_graph_that_bolt_writes(corpus, monkeypatch):
+    table = frame(random_rows(1) | {"odd": ('The "batteries"\r\n<b>\\ battery', ["a,b;c", "`'"], "test")})
+    table = table.assign(date=datetime.date(2026, 1, 2), score=1.5, tags=[["p", "q"]] * 15, **{"a:b": "007"})
+    options = {"stem": True, "directed": True, "edge_weight": "count"}
+    corpus.load(table, **options)
+    over_bolt, pid = snapshot(corpus.database), corpus.database.server.status()["pid"]
+    monkeypatch.setattr(whole, "OFFLINE_TOKENS", 0)
+    corpus.load(table, replace=True, engine="gds", **options)
+    assert corpus.database.server.status()["pid"] != pid
+    assert_same(snapshot(corpus.database), over_bolt)
+    assert corpus.load(table)["unchanged"].item() == 15
+
+
+def test_a_purge_leaves_no_trace_and_keeps_what_the_user_added(corpus, server):
+    rows = random_rows(2) | {"d0": ("w1 w2", [], None)}
+    corpus.load(frame(rows | {"secret": ("My (secret!) number is zq8812773645 & " * 9, ["x"], None)}))
+    corpus.cypher(USERS_DATA, write=True)
+    corpus.cypher("CREATE CONSTRAINT customer IF NOT EXISTS FOR (c:Customer) REQUIRE c.name IS UNIQUE", write=True)
+    before = corpus.cypher(USERS_VIEW)
+    assert files_holding(server.folder, "zq8812773645")
+    assert corpus.delete("secret", purge=True)["deleted"].item() == 1
+    assert not files_holding(server.folder, "zq8812773645")
+    assert len(before) == 1
+    assert corpus.cypher(USERS_VIEW).equals(before)
+    corpus.cypher("DROP CONSTRAINT customer", write=True)
+    assert corpus.stats()["documents"].item() == len(rows)
+
+
+def test_rebuild_replace_and_drop_over_bolt_keep_what_the_user_added(remote):
+    rows = random_rows(3) | {"d0": ("w1 w2", [], None)}
+    remote.load(frame(rows))
+    remote.rebuild(window=2, directed=True)
+    assert_stores(remote, rows, window=2, directed=True)
+    remote.cypher(USERS_DATA, write=True)
+    before = remote.cypher(USERS_VIEW)
+    remote.rebuild(window=4)
+    remote.load(frame(random_rows(4) | {"d0": ("w1 w2 w3", [], None)}), replace=True)
+    assert len(before) == 1
+    assert remote.cypher(USERS_VIEW).equals(before)
+    with pytest.raises(GraphwordsError, match="managed folder"):
+        remote.delete("d0", purge=True)
+    assert remote.drop()["deleted"].item() == 14
+    assert remote.cypher("RETURN COUNT { () } AS nodes, COUNT { ()-->() } AS ties").iloc[0].tolist() == [2, 1]
+
+
+@pytest.mark.parametrize("label", ["Document", "Term", "Corpus"])
+def test_a_database_that_uses_our_labels_is_refused(remote, label):
+    remote.cypher(f"CREATE (:{label} {{theirs: 1}})", write=True)
+    for command in (lambda: remote.load(pd.DataFrame({"text": ["a"]}), replace=True), remote.drop, remote.stats):
+        with pytest.raises(GraphwordsError, match=f"{label} nodes"):
+            command()
+    assert remote.cypher("MATCH (n) RETURN properties(n) AS n")["n"].tolist() == [{"theirs": 1}]
+
+
+def test_a_corpus_of_format_1_opens_and_a_newer_one_is_refused(corpus):
+    stored = json.loads((Path(__file__).parent / "format_1.json").read_text())
+    nodes = corpus.cypher(
+        "UNWIND $nodes AS node CREATE (n:$(node.label)) SET n = node.properties RETURN elementId(n) AS n",
+        stored,
+        write=True,
+    )["n"].tolist()
+    corpus.cypher(
+        "UNWIND $relationships AS r MATCH (a), (b) WHERE elementId(a) = $at[r.source] AND elementId(b) = $at[r.target] "
+        "CREATE (a)-[e:$(r.type)]->(b) SET e = r.properties",
+        stored | {"at": nodes},
+        write=True,
+    )
+    rows = {"1": ("w1 w2 w3", ["x"], None), "2": ("w2 w4", ["x", "y"], "test")}
+    assert_stores(corpus, rows, window=2)
+    rows["3"] = ("w3 w2 w4", ["y"], None)
+    assert corpus.load(frame(rows))["unchanged"].item() == 2
+    assert_stores(corpus, rows, window=2)
+    corpus.cypher("MATCH (c:Corpus) SET c.format = 2", write=True)
+    for command in (corpus.stats, corpus.drop, lambda: corpus.load(frame(rows), replace=True)):
+        with pytest.raises(GraphwordsError, match="format 2"):
+            command()
