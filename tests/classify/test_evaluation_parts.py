@@ -81,7 +81,7 @@ def test_runs_of_terms_cross_neither_documents_nor_columns():
         ([158], 140, "The graph helped"),
         ([158] + [150] * 9, 140, "The graph made no clear difference"),
         ([170] + [150] * 9, 140, "The graph helped"),
-        ([170], 169, "The graph beat the baseline, but not every model without a graph"),
+        ([170], 169, "The graph beat the baseline, but not clearly every model without a graph"),
         ([140], 140, "The graph did not help"),
         ([], 140, "No graph was compared"),
     ],

@@ -87,7 +87,7 @@ def test_predictions_and_the_plot_are_written(tickets):
         ("--predictions gone/out.csv", "folder that exists"),
         ("--plot out.doc", "must end in"),
         ("--per-label --confusions --format csv", "holds one table"),
-        ("--baseline tw", "No row is called"),
+        ("--baseline knn", "No row is called"),
     ],
 )
 def test_a_bad_request_gets_one_line_and_harms_nothing(tickets, options, message):

@@ -38,7 +38,7 @@ def verdict(outcomes: dict[Candidate, Outcome], baselines: dict[Candidate, Candi
         text = f"The graph helped: {facts}."
     elif is_better:
         text = (
-            f"The graph beat the baseline, but not every model without a graph: {facts}, "
+            f"The graph beat the baseline, but not clearly every model without a graph: {facts}, "
             f"while {describe(plain)} gets {accuracy(plain):.1%}."
         )
     else:
