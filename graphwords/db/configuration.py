@@ -1,6 +1,5 @@
 """The files that configure a Neo4j home folder, written afresh at each start."""
 
-import json
 from pathlib import Path
 
 from graphwords.db.browser_jar import post_connect_command
@@ -36,7 +35,7 @@ PRIVATE_SETTINGS = {
 }
 
 
-def server_settings(jars: Path, ports: dict[str, int], heap: int, page_cache: int) -> dict[str, str]:
+def server_settings(ports: dict[str, int], heap: int, page_cache: int) -> dict[str, str]:
     """All the settings of a managed server. Sizes are in megabytes."""
     return {
         **STORE_SETTINGS,
@@ -45,7 +44,8 @@ def server_settings(jars: Path, ports: dict[str, int], heap: int, page_cache: in
         "server.memory.pagecache.size": f"{page_cache}m",
         # Neo4j's default is more than the collector's old generation holds, so a greedy query would stall it.
         "dbms.memory.transaction.total.max": f"{heap // 2}m",
-        "server.directories.plugins": (jars / "plugins").as_posix(),
+        # A full disk can leave a garbled, uncommitted end on the log, and Neo4j would never open the store again.
+        "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
         "dbms.security.procedures.unrestricted": "gds.*",
         "browser.post_connect_cmd": post_connect_command(ports["http"]),
         # Browser calls outside hosts even with telemetry off.
@@ -62,8 +62,7 @@ def configure(home: Path, settings: dict[str, str]) -> None:
     lines = [
         "# graphwords rewrites this file at each start.",
     ]
-    # Java's properties files escape as JSON does.
-    lines += [f"{name}={json.dumps(value)[1:-1]}" for name, value in settings.items()]
+    lines += [f"{name}={value}" for name, value in settings.items()]
     (conf / "neo4j.conf").write_text("\n".join(lines) + "\n", encoding="utf-8")
     for name in ("server-logs.xml", "user-logs.xml"):
         (conf / name).write_text(_LOGGING, encoding="utf-8")

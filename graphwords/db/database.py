@@ -6,11 +6,20 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from graphwords.db.driver import Login, explain, failures, interruptible, is_disconnection, open_driver, out_of_memory
+from graphwords.db.driver import (
+    Login,
+    explain,
+    failures,
+    interruptible,
+    is_disconnection,
+    is_fatal,
+    open_driver,
+    out_of_memory,
+)
 from graphwords.db.importer import Tables
 from graphwords.db.locks import FolderLock, NodeLock, WriterLock
 from graphwords.db.server import ManagedServer
-from graphwords.errors import DatabaseError
+from graphwords.errors import DatabaseError, InputError
 from graphwords.queries import cypher
 
 if TYPE_CHECKING:
@@ -84,7 +93,10 @@ class Database:
         from graphwords.db.values import plain
 
         with self._session("WRITE" if write else "READ") as session:
-            result = session.run(statement, dict(params or {}))
+            try:
+                result = session.run(statement, dict(params or {}))
+            except (OverflowError, TypeError, ValueError) as error:
+                raise InputError(f"The statement or a parameter cannot be sent to Neo4j: {error}.") from error
             return list(result.keys()), [[plain(value) for value in record] for record in result]
 
     @contextmanager
@@ -143,7 +155,10 @@ class Database:
             with interruptible(session):
                 yield session
         except failures() as error:
-            if self.server and is_disconnection(error):
+            if self.server and is_fatal(error):
+                self._disconnected = True
+                self.server.stop(gracefully=False)
+            elif self.server and is_disconnection(error):
                 self._disconnected = True
                 if self.server.ran_out_of_memory():
                     raise out_of_memory(login) from error

@@ -94,12 +94,19 @@ def is_disconnection(error: Exception) -> bool:
     return isinstance(error, ServiceUnavailable | SessionExpired)
 
 
+def is_fatal(error: Exception) -> bool:
+    """Whether Neo4j failed to write its files. It then refuses every statement until it is restarted."""
+    return re.search(r"^Could not append transaction|has encountered a critical error", _first_line(error)) is not None
+
+
 def explain(error: Exception, login: Login) -> DatabaseError:
     """The package's error for a statement that failed."""
     code, reason = getattr(error, "code", None) or "", _first_line(error)
     if is_disconnection(error):
         advice = "Run the command again to restart it" if login.folder else "Check the server and run the command again"
         return DatabaseError(f"Lost the connection to Neo4j at {login.name}. {advice}.")
+    if is_fatal(error) or "No space left" in reason:
+        return DatabaseError(f"Neo4j at {login.name} cannot write its files. If the disk is full, make room and retry.")
     if "OutOfMemory" in code or "exceeds current free memory" in reason:
         return out_of_memory(login)
     if code.endswith(".AccessMode"):
@@ -137,7 +144,11 @@ def _too_old(finding: str) -> DatabaseError:
 
 
 def _first_line(error: Exception) -> str:
-    line = (getattr(error, "message", None) or str(error)).strip().partition("\n")[0]
+    from neo4j.exceptions import BrokenRecordError, Neo4jError
+
+    if isinstance(error, BrokenRecordError):
+        return f"its result holds a value that Python cannot represent: {error.__cause__}"
+    line = (error.message or "" if isinstance(error, Neo4jError) else str(error)).strip().partition("\n")[0]
     if len(line) <= _MESSAGE_CHARACTERS:
         return line
     # A syntax error lists every keyword that it expected, and gives the position last.

@@ -1,5 +1,6 @@
 """Launching a managed server's Java process and waiting until its database answers."""
 
+import logging
 import re
 import shutil
 import time
@@ -15,6 +16,7 @@ from graphwords.errors import DatabaseError
 from graphwords.queries import cypher
 
 LOG = "server.log"
+_SET_ASIDE = "data/*/neo4j/corrupted*/*"
 _START_SECONDS = 1800  # Recovering a large store after a crash is slow.
 _LEAST_FREE_MEGABYTES = 64
 # Long enough for a new server to have loaded the classes behind its first command.
@@ -36,7 +38,11 @@ def launch(folder: Path, name: str, jars: Path, ports: dict[str, int], heap: int
     free = shutil.disk_usage(folder).free // MEGABYTE
     if free < _LEAST_FREE_MEGABYTES:
         raise DatabaseError(f"The disk that holds {name} is full ({free} MB free). Make room and try again.")
-    configure(folder, server_settings(jars, ports, heap, page_cache))
+    configure(folder, server_settings(ports, heap, page_cache))
+    # A copy, since Neo4j's settings cannot hold every path that the cache may have.
+    shutil.rmtree(folder / "plugins", ignore_errors=True)
+    shutil.copytree(jars / "plugins", folder / "plugins")
+    set_aside = set(folder.glob(_SET_ASIDE))
     with class_archive(jars, "server", _SETTLE_SECONDS) as archive, (folder / LOG).open("wb") as log:
         command = [
             *java.command(jars, browser_jar(jars, folder / "conf").relative_to(folder)),
@@ -52,6 +58,12 @@ def launch(folder: Path, name: str, jars: Path, ports: dict[str, int], heap: int
         ]
         pid = java.detach(command, folder, log)
         await_start(folder, name, pid)
+    for path in set(folder.glob(_SET_ASIDE)) - set_aside:
+        logging.getLogger("graphwords").warning(
+            "The end of Neo4j's log was unreadable, as after a full disk, and was moved to %s. "
+            "Run your last write again.",
+            path,
+        )
     return pid
 
 

@@ -56,12 +56,12 @@ class ManagedServer:
         if any(value not in (None, current.get(option)) for option, value in (sizes | ports).items()):
             raise DatabaseError(f"{self.name} already runs with other options; `graphwords db stop` it first.")
 
-    def stop(self) -> bool:
-        """Stop the server; false if none was running."""
+    def stop(self, gracefully: bool = True) -> bool:
+        """Stop the server, or else kill it; false if none was running."""
         if not self._exists():
-            return self._end_processes()
+            return self._end_processes(gracefully)
         with self._exclusively():
-            return self._end_processes()
+            return self._end_processes(gracefully)
 
     def login(self) -> Login:
         """How to reach the server, which is started if it has stopped."""
@@ -167,11 +167,11 @@ class ManagedServer:
         files.remember(self.folder, pid=running.pid)
         return running
 
-    def _end_processes(self) -> bool:
+    def _end_processes(self, gracefully: bool = True) -> bool:
         found = [running for running in server_processes() if running.touches(self.folder)]
         for running in found:
             # A server whose folder was moved or deleted would write its last checkpoint to the old path.
-            running.end(gracefully=running.serves(self.folder))
+            running.end(gracefully and running.serves(self.folder))
         return bool(found)
 
     @contextmanager

@@ -1,9 +1,11 @@
 import datetime
+import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from graphwords.errors import DatabaseError
+from graphwords.errors import DatabaseError, InputError
 
 COUNT = "MATCH (n) RETURN count(n) AS nodes"
 
@@ -82,6 +84,7 @@ def test_an_empty_table_keeps_its_columns(database):
         ("CREATE (:Note)", "add --write"),
         ("MATCH (n) RETRUN n", r"not valid: Invalid input 'RETRUN'.*column 11"),
         ("RETURN $missing", "missing"),
+        ("RETURN date('-0005-01-01')", "Python cannot represent"),
         ("UNWIND range(1, 2000000000) AS n RETURN size(collect(n))", "out of memory.*--heap"),
         ("LOAD CSV FROM 'file:///../password' AS line RETURN line", "refused"),
     ],
@@ -91,6 +94,23 @@ def test_a_failed_statement_is_one_line_and_harms_nothing(database, statement, m
         database.table(statement)
     assert "\n" not in str(caught.value)
     assert database.read(COUNT) == [{"nodes": 0}]
+
+
+@pytest.mark.parametrize(("statement", "value"), [("", 1), ("RETURN $value", 2**70), ("RETURN $value", object())])
+def test_what_cannot_be_sent_is_an_input_error(database, statement, value):
+    with pytest.raises(InputError, match="cannot be sent"):
+        database.table(statement, {"value": value})
+
+
+def test_ctrl_c_abandons_a_running_statement(database):
+    database.write("CREATE (:Note)")
+    endless = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b MATCH (n) RETURN sum(a % b)"
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.3, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt), database.transaction() as transaction:
+        transaction.run(endless)
+    signal.signal(signal.SIGINT, handler)
+    assert database.read(COUNT) == [{"nodes": 1}]
 
 
 def test_notifications_are_silent(database, caplog, recwarn):
