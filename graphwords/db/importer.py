@@ -28,8 +28,8 @@ def import_store(
     for option, tables in (("nodes", nodes), ("relationships", relationships)):
         arguments += [f"--{option}={name}={_listed(files, home)}" for name, files in tables if files]
     if input_type == "csv":
-        with_line_breaks = _listed([file for _, files in nodes for file in files], home)
-        arguments += ["--multiline-fields-format=v2", f"--multiline-fields={with_line_breaks}"]
+        # The newer format, v2, guesses where rows end and can take minutes over a large file.
+        arguments += ["--multiline-fields-format=v1", "--multiline-fields=true"]
         arguments.append(f"--read-buffer-size={_BUFFER_CHARACTERS + 2 * longest_text}")  # Quotes are doubled.
     with class_archive(jars, f"import-{input_type}") as archive:
         command = [*java.command(jars), *_FLAGS, archive, *_IMPORT, *arguments]
