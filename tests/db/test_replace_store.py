@@ -7,6 +7,7 @@ from graphwords.db import connect
 from graphwords.errors import DatabaseError
 
 TEXTS = ['two\r\nlines, "quoted" \\" é \x1e', ""]
+LONG = ['1,"a"\n' * 800_000, "b" * 4_000_000]
 
 
 def files_holding(folder, text):
@@ -20,14 +21,18 @@ def test_the_import_takes_the_old_stores_place_and_leaves_no_trace_of_it(server,
     notes = pl.DataFrame({":ID": [0, 1], "text": TEXTS, "day:date": [datetime.date(2024, 2, 29), None]})
     with connect(server.folder) as other, server.scratch() as scratch:
         notes.write_csv(scratch / "notes.csv")
+        pl.DataFrame({":ID": [2, 3], "text": LONG}).write_csv(scratch / "long.csv")
         (scratch / "header.csv").write_text(":START_ID,:END_ID,weight:double\n")
         (scratch / "edges.csv").write_text("0,1,0.1\n")
         database.replace_store(
-            [("Note", [scratch / "notes.csv"])], [("NEXT", [scratch / "header.csv", scratch / "edges.csv"])]
+            [("Note", [scratch / "notes.csv"]), ("Long", [scratch / "long.csv"])],
+            [("NEXT", [scratch / "header.csv", scratch / "edges.csv"])],
+            longest_text=len(LONG[0]),
         )
         for connection in (database, other):
             _, rows = connection.table("MATCH (a:Note)-[r:NEXT]->(b) RETURN a.text, b.text, a.day, b.day, r.weight")
             assert rows == [[*TEXTS, datetime.date(2024, 2, 29), None, 0.1]]
+    assert database.read("MATCH (n:Long) WHERE n.text IN $texts RETURN count(n) AS n", texts=LONG) == [{"n": 2}]
     assert database.read("SHOW LOOKUP INDEXES YIELD state") == [{"state": "ONLINE"}] * 2
     assert (server.password, server.status()["bolt"]) == before
     assert not files_holding(server.folder, b"erased words")
