@@ -13,7 +13,7 @@ from graphwords.cli import options as shared
 from graphwords.cli.output import Output
 from graphwords.errors import InputError
 from graphwords.files import replacing
-from graphwords.settings import CENTRALITIES, SCHEMES
+from graphwords.settings import CENTRALITIES, CLASSIFIERS, SCHEMES
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,8 +22,7 @@ if TYPE_CHECKING:
     from graphwords.corpus import Corpus
 
 log = logging.getLogger("graphwords")
-_CLASSIFIERS = ("svm", "nb", "rocchio", "knn", "fused")
-_LISTS = {"--scheme": SCHEMES, "--classifier": _CLASSIFIERS, "--centrality": (*CENTRALITIES, "rw"), "--window": ()}
+_LISTS = {"--scheme": SCHEMES, "--classifier": CLASSIFIERS, "--centrality": (*CENTRALITIES, "rw"), "--window": ()}
 _SHOWN_CONFUSIONS = 10
 _WIDTH = 100
 
@@ -49,7 +48,7 @@ class _WithLists(click.Command):
 @click.command(cls=_WithLists)
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @shared.repeatable("--scheme", type=shared.choice(*SCHEMES), help="One or more.  [default: tf-idf tw-icw-lw]")
-@shared.repeatable("--classifier", type=shared.choice(*_CLASSIFIERS), help="One or more.  [default: svm]")
+@shared.repeatable("--classifier", type=shared.choice(*CLASSIFIERS), help="One or more.  [default: svm]")
 @shared.repeatable("--window", type=int, help="One or more.  [default: the corpus's, or 3]")
 @shared.repeatable("--centrality", type=shared.ALL_CENTRALITIES, help="One or more.  [default: degree]")
 @click.option("--C", "C", type=float, help="The SVM's cost of an error.  [default: chosen on training folds]")

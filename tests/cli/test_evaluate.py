@@ -58,6 +58,10 @@ def test_several_values_can_be_repeated_spaced_or_joined_by_commas(tickets, line
     ]  # fmt: skip
 
 
+def test_a_named_fold_column_outranks_a_split_column_that_was_only_found(tickets):
+    assert "45 documents: the 3 folds of the fold column" in run(f"evaluate {tickets} --fold date").stdout
+
+
 def test_the_widest_table_fits_100_columns(tickets):
     options = "--centrality degree closeness --label-separator i --per-label --confusions --classifier rocchio fused"
     shown = run(f"evaluate {tickets} {options}").stdout

@@ -5,9 +5,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from graphwords.errors import InputError
-from graphwords.settings import SCHEMES, choose
-
-CLASSIFIERS = ("svm", "nb", "rocchio", "knn", "fused")
+from graphwords.settings import CLASSIFIERS, SCHEMES, choose
 
 
 class Candidate(NamedTuple):
