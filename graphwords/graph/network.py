@@ -49,7 +49,9 @@ class Network:
         if self.directed and not side:
             return self.score(f"in_{kind}") + self.score(f"out_{kind}")
         ends = self.sources if side == "out" else self.targets
-        return np.bincount(ends, self.weights if kind == "strength" else None, len(self.indptr) - 1)
+        if kind == "strength":
+            return np.bincount(ends, self.weights, len(self.indptr) - 1).astype(np.float64, copy=False)
+        return np.bincount(ends, minlength=len(self.indptr) - 1)
 
     def _closeness(self, n_jobs: int | None) -> np.ndarray:
         """(r / hops) x (r / (n - 1)), for the r nodes that reach a node: Wasserman and Faust's form."""

@@ -16,6 +16,7 @@ from graphwords.progress import progress
 from graphwords.threads import chunks
 
 _CHUNK_TOKENS = 1_000_000
+_Groups = dict[tuple[str, ...], list[Path]]  # the files that share a label or type, and a header
 _ENDS = {"source": ":START_ID", "target": ":END_ID"}
 
 
@@ -25,12 +26,15 @@ class ImportFiles:
     def __init__(self, directory: Path) -> None:
         self._directory = directory
         self._next_node = self._files = 0
-        self._nodes: dict[str, list[Path]] = defaultdict(list)
-        self._relationships: dict[str, list[Path]] = defaultdict(list)
+        self._nodes: _Groups = defaultdict(list)
+        self._relationships: _Groups = defaultdict(list)
 
     @property
     def tables(self) -> tuple[Tables, Tables]:
-        return list(self._nodes.items()), list(self._relationships.items())
+        nodes, relationships = (
+            [(key[0], files) for key, files in own.items()] for own in (self._nodes, self._relationships)
+        )
+        return nodes, relationships
 
     def add_nodes(self, label: str, nodes: pl.DataFrame) -> int:
         """Gives the first one's id."""
@@ -50,12 +54,13 @@ class ImportFiles:
         self.add_relationships("OF", graphs.nodes.select(source=rows, target="term"), first, terms)
         self.add_relationships("CO_OCCURS", graphs.edges, first, first)
 
-    def _write(self, files: dict[str, list[Path]], name: str, table: pl.DataFrame) -> None:
+    def _write(self, groups: _Groups, name: str, table: pl.DataFrame) -> None:
         if len(table):
             self._files += 1
-            files[name].append(self._directory / f"{self._files}.csv")
             typed = {column: column + _type_of(kind) for column, kind in table.schema.items() if column[0] != ":"}
-            table.rename(typed).write_csv(files[name][-1], include_header=len(files[name]) == 1)
+            files = groups[name, *typed.values()]
+            files.append(self._directory / f"{self._files}.csv")
+            table.rename(typed).write_csv(files[-1], include_header=len(files) == 1)
 
 
 def write_files(directory: Path, tables: CorpusTables, parcels: Iterable[Parcel]) -> tuple[Tables, Tables]:

@@ -30,7 +30,7 @@ def files_holding(folder, text):
 
 
 def test_the_importer_writes_the_graph_that_bolt_writes(corpus, monkeypatch):
-    table = frame(random_rows(1) | {"odd": ('The "batteries"\r\n<b>\\ battery', ["a,b;c", "`'"], "test")})
+    table = frame(random_rows(1) | {"odd": ('The "batteries"\r\n<b>\\"\0 \r battery\\', ["a,b;c", "`'"], "test")})
     table = table.assign(date=datetime.date(2026, 1, 2), score=1.5, tags=[["p", "q"]] * 15, **{"a:b": "007"})
     options = {"stem": True, "directed": True, "edge_weight": "count"}
     corpus.load(table, **options)
