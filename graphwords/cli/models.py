@@ -86,7 +86,8 @@ def predict(
 
     classifier = GraphClassifier.load(model)
     trained_on = [] if classifier.text_columns_ == ["text"] else classifier.text_columns_
-    tables = stream_documents(file, ReadOptions(**options | {"text": options["text"] or trained_on}))
+    options["text"] = options["text"] or trained_on
+    tables = stream_documents(file, ReadOptions(**options))
     first = next(tables)
     predictor = Predictor(classifier, min_confidence, _kept_columns(first, keep or ()))
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit, log_softmax
 
 _USUAL_SHARES = np.array([1, 1, 0.05, 1])
+MEMBERS = len(_USUAL_SHARES)
 _SHARE_UNITS = np.array([1, 1, 0.25, 1])  # naive Bayes's scores spread about four times as far as an SVM's
 _USUAL_SCALE = 1.5
 # How firmly each kind of parameter is held to its usual value; this decides where few texts were held out.

@@ -12,6 +12,7 @@ from graphwords.classify.fused.linear import look_up, per_entry, with_values
 from graphwords.classify.fused.model import FusedModel
 from graphwords.text import BREAK
 
+_WEAKEST_REASON = 0.1  # of the strongest
 _WORD = regex.compile(r"[\p{L}\p{N}\p{Extended_Pictographic}\p{Regional_Indicator}]")
 
 
@@ -48,10 +49,12 @@ class Explanation:
     def reasons(self, row: int, most: int) -> list[str]:
         """The terms and pairs that speak most for the label, without punctuation marks."""
         reasons: list[str] = []
+        least = 0.0
         for words, value in self._ranked(row):
-            if value <= 0 or len(reasons) == most:
+            if value <= least or len(reasons) == most:
                 break
             if all(map(_WORD.search, words)):
+                least = least or value * _WEAKEST_REASON
                 reasons.append(" ".join(words))
         return reasons
 

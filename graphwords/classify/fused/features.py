@@ -1,7 +1,6 @@
 """From tokens to what the members see: a graph's nodes, its adjacent pairs, and the nodes' character n-grams."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy import sparse
@@ -16,8 +15,9 @@ from graphwords.graph.weights import stored_name
 from graphwords.settings import Settings
 from graphwords.text import Tokenizer, Tokens, Vocabulary
 
-# N-grams cost about eight entries a node. They pay where evidence is scarce: in small corpora and in short texts.
-_SMALL_CORPUS_NODES, _SHORT_TEXT_NODES, _MOST_GRAM_NODES = 500_000, 50, 5_000_000
+# N-grams cost about ten entries a node. They pay where evidence is scarce: in small corpora and in short texts.
+_SMALL_CORPUS_NODES, _SHORT_TEXT_NODES, _MOST_GRAM_NODES = 500_000, 50, 4_000_000
+_MOST_NODES_BY_LABELS = 100_000_000
 _LEAD_NODES, _LEAD_BOOST = 20, 2
 _NODE_UNIT = 2.1  # about what a node in running text comes to, so that it weighs as much as a pair
 
@@ -48,7 +48,7 @@ class Batch:
         return replace(self, tokens=replace(self.tokens, offsets=self.tokens.offsets[first : last + 1]))
 
 
-@dataclass(frozen=True)
+@dataclass
 class FeatureSpace:
     """The terms, pairs and n-grams that a model knows."""
 
@@ -57,9 +57,15 @@ class FeatureSpace:
     pairs: Pairs
     grams: np.ndarray  # sorted hashes
     vectors: np.ndarray | None  # with embedding weights; kept here so that predicting opens no other file
+    _tokenizer: Tokenizer = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._tokenizer = Tokenizer(replace(self.settings, edge_weight=None, embeddings=None), punctuation=True)
 
     @classmethod
-    def fit(cls, texts: list[str], settings: Settings, n_jobs: int | None) -> tuple["FeatureSpace", Tokens, Features]:
+    def fit(
+        cls, texts: list[str], labels: int, settings: Settings, n_jobs: int | None
+    ) -> tuple["FeatureSpace", Tokens, Features]:
         """The space of these training texts, their tokens and their features."""
         tokens = Tokenizer(settings, punctuation=True).encode(texts, n_jobs)
         if not tokens.terms:
@@ -67,8 +73,10 @@ class FeatureSpace:
         places = np.arange(len(tokens.terms), dtype=np.int32)
         degrees = _log_degrees(tokens, settings, n_jobs)
         grams = np.zeros(0, np.uint64)
-        if degrees.nnz <= min(max(_SMALL_CORPUS_NODES, _SHORT_TEXT_NODES * len(texts)), _MOST_GRAM_NODES):
-            owners, keys = gram_keys(tokens.terms)
+        is_short = degrees.nnz <= _SHORT_TEXT_NODES * len(texts)
+        if degrees.nnz <= min(_MOST_GRAM_NODES if is_short else _SMALL_CORPUS_NODES, _MOST_NODES_BY_LABELS / labels):
+            # A long text holds nearly every letter and pair of letters.
+            owners, keys = gram_keys(tokens.terms, (1, 2, 3, 4) if is_short else (3, 5))
             grams, which = np.unique(keys, return_inverse=True)
             grams = grams[np.bincount(which, np.bincount(degrees.indices)[owners]) >= 2]
         pairs = Pairs.fit(tokens, np.arange(len(texts)), places, n_jobs)
@@ -100,10 +108,6 @@ class FeatureSpace:
         pairs = self.pairs.matrix(batch.tokens, batch.places, n_jobs)
         leading = sparse.hstack([sparse.csr_matrix((raised, *layout), shape), pairs], format="csr")
         return Features(degrees, nodes, leading, pairs, degrees @ batch.term_grams)
-
-    @cached_property
-    def _tokenizer(self) -> Tokenizer:
-        return Tokenizer(replace(self.settings, edge_weight=None, embeddings=None), punctuation=True)
 
 
 def _log_degrees(tokens: Tokens, settings: Settings, n_jobs: int | None) -> sparse.csr_matrix:

@@ -1,24 +1,25 @@
 """Character n-grams, worked out once for each distinct term."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import sparse
 
 from graphwords.threads import offsets_of
 
-LENGTHS = (3, 5)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def gram_keys(terms: list[str]) -> tuple[np.ndarray, np.ndarray]:
+def gram_keys(terms: list[str], lengths: Sequence[int] = range(1, 6)) -> tuple[np.ndarray, np.ndarray]:
     """The term and the 64-bit hash of every n-gram. A space marks each end of a term."""
     padded = "".join(f" {term} " for term in terms).encode("utf-32-le", "surrogatepass")
     characters = np.frombuffer(padded, "<u4").astype(np.uint64)
     owners = np.repeat(np.arange(len(terms), dtype=np.int32), [len(term) + 2 for term in terms])
-    hashes, found = characters, []
-    for length in range(2, max(LENGTHS) + 1):
+    hashes, found = np.zeros(len(characters) + 1, np.uint64), []
+    for length in range(1, max(lengths) + 1):
         hashes = hashes[:-1] * _MULTIPLIER + characters[length - 1 :]
-        if length in LENGTHS:
-            within = np.flatnonzero(owners[: len(hashes)] == owners[length - 1 :])
+        if length in lengths:
+            within = np.flatnonzero((owners[: len(hashes)] == owners[length - 1 :]) & (hashes != ord(" ")))
             found.append((owners[within], hashes[within]))
     return np.concatenate([owner for owner, _ in found]), np.concatenate([key for _, key in found])
 

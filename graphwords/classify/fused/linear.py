@@ -14,6 +14,7 @@ from graphwords.threads import map_threads, offsets_of
 
 # Weights are on rows of length 1, against a margin of 1. Pruning gains more, the more outputs there are.
 _PRUNING_PER_OUTPUT, _MOST_PRUNING = 0.0005, 0.01
+_FINE, _ROUGH, _CHEAP_ENTRIES = 0.1, 0.7, 20_000_000  # the rough tolerance takes half the passes
 Scaling = tuple[
     np.ndarray | None, np.ndarray, np.ndarray
 ]  # as `solve` takes them: squared scales, squares, row factors
@@ -44,14 +45,17 @@ class Linear:
         """An SVM for each output against the rest, on the rows as `scaling(output)` has them."""
         sizes = np.maximum(np.diff(task.labels.offsets), 1)
         smallest = min(_PRUNING_PER_OUTPUT * len(task.outputs), _MOST_PRUNING) * min(task.C, 1)
+        tolerance = _ROUGH if rows.nnz * len(task.outputs) > _CHEAP_ENTRIES else _FINE
 
         def fit_one(output: int) -> tuple[np.ndarray, np.ndarray, float]:
             label, positive = task.outputs[output], np.zeros(rows.shape[0], bool)
             positive[task.rows_of(label)] = True
             # Without the higher cost, a rare label's few rows are given up to the regulariser.
             costs = task.C * np.where(positive, np.sqrt(sizes.max() / sizes[label]), 1)
+            # Were the bias drawn to 0, every feature of the other labels would need a weight to push it down.
+            usual_bias = 2 * float(positive.mean()) - 1
             squared_scales, squares, row_factors = scaling(output)
-            weights, bias = solve(rows, squared_scales, squares, row_factors, positive, costs)
+            weights, bias = solve(rows, squared_scales, squares, row_factors, positive, costs, usual_bias, tolerance)
             kept = np.flatnonzero(weights * weights > smallest**2 * (1 if squared_scales is None else squared_scales))
             return kept.astype(np.int32), half_precision(weights[kept]), bias
 

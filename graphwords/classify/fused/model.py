@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.special import expit, softmax
 
 from graphwords.classify.folds import copies, spread
-from graphwords.classify.fused.blend import Blend
+from graphwords.classify.fused.blend import MEMBERS, Blend
 from graphwords.classify.fused.features import Batch, Features, FeatureSpace
 from graphwords.classify.fused.linear import Task
 from graphwords.classify.fused.members import Members
@@ -38,7 +38,7 @@ class FusedModel:
         cls, texts: list[str], marks: sparse.csr_matrix, several: bool, settings: Settings, C: float, n_jobs: int | None
     ) -> "FusedModel":
         """`marks` is texts x labels. Folds are held out, one after another, until the blend has enough texts."""
-        space, tokens, features = FeatureSpace.fit(texts, settings, n_jobs)
+        space, tokens, features = FeatureSpace.fit(texts, marks.shape[1], settings, n_jobs)
         outputs = range(marks.shape[1] == 2 and not several, marks.shape[1])
 
         def members_of(rows: np.ndarray) -> Members:
@@ -47,7 +47,7 @@ class FusedModel:
             own = features if len(rows) == len(texts) else features.take(rows)
             return Members.fit(own, tokens, rows, settings, task)
 
-        scores, truth = [np.zeros((4, 0, len(outputs)))], [np.zeros((0, len(outputs)), bool)]
+        scores, truth = [np.zeros((MEMBERS, 0, len(outputs)))], [np.zeros((0, len(outputs)), bool)]
         for training, held_out in _splits(texts, marks):
             if np.diff(tokens.offsets)[training].any():
                 scores.append(members_of(training).scores(features.take(held_out)))

@@ -25,12 +25,14 @@ def solve(
     row_factors: np.ndarray,
     positive: np.ndarray,
     costs: np.ndarray,
-    tolerance: float = 0.7,
+    usual_bias: float = 0.0,
+    tolerance: float = 0.1,
 ) -> tuple[np.ndarray, float]:
     """Weights and bias for the matrix row_factors x rows x scales, with a C for each row; `squares` is `row_squares`.
 
-    The weights include the scales, so a row's score is its factor x (row . weights) + bias. `tolerance` bounds the
-    spread of the last pass's gradients, which overstates the error left in the scores about a hundred times.
+    The weights include the scales, so a row's score is its factor x (row . weights) + bias. The bias is penalised for
+    its distance from `usual_bias`. `tolerance` bounds the spread of the last pass's gradients, which is far wider than
+    the error left in the scores.
     """
     weights, signs = np.zeros(rows.shape[1], np.float32), np.where(positive, 1.0, -1.0)
     ridges = 0.5 / costs
@@ -38,7 +40,17 @@ def solve(
     duals, order = np.zeros(len(signs)), np.arange(len(signs))
     scales = np.zeros(0, np.float32) if squared_scales is None else squared_scales
     bias = _descend(
-        *kernel_arrays(rows), scales, row_factors, signs, ridges, curvatures, tolerance, weights, duals, order
+        *kernel_arrays(rows),
+        scales,
+        row_factors,
+        signs,
+        ridges,
+        curvatures,
+        usual_bias,
+        tolerance,
+        weights,
+        duals,
+        order,
     )
     return weights, bias
 
@@ -70,13 +82,14 @@ def _descend(
     signs: np.ndarray,
     ridges: np.ndarray,
     curvatures: np.ndarray,
+    bias: float,
     tolerance: float,
     weights: np.ndarray,
     duals: np.ndarray,
     order: np.ndarray,
 ) -> float:
     """Fill `weights` and `duals`, and give the bias. A pass is O(entries of the rows near the margin)."""
-    bias, active, beyond, random = 0.0, len(order), np.inf, 1
+    active, beyond, random = len(order), np.inf, 1
     for _ in range(_MOST_PASSES):
         highest, lowest, place = 0.0, 0.0, 0
         while place < active:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from graphwords.classify.edges import Pairs
-from graphwords.classify.fused.blend import Blend
+from graphwords.classify.fused.blend import MEMBERS, Blend
 from graphwords.classify.fused.features import FeatureSpace
 from graphwords.classify.fused.linear import Linear
 from graphwords.classify.fused.members import Members
@@ -91,7 +91,7 @@ def model_from_arrays(
     return FusedModel(
         FeatureSpace(settings, Vocabulary(terms), Pairs(starts, seconds), grams, vectors),
         Members(weighted("graph", width), ratio, weighted("characters", len(grams))),
-        Blend(numbers("shares", 4, float), numbers("intercepts", outputs, float)),
+        Blend(numbers("shares", MEMBERS, float), numbers("intercepts", outputs, float)),
         numbers("thresholds", outputs, float) if several else None,
     )
 

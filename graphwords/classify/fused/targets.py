@@ -1,5 +1,6 @@
 """Labels as people give them, to numbers and back."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -29,10 +30,13 @@ class Targets:
 
         None and NaN leave a row out. An empty list, or a row of zeros, says that none of the labels applies.
         """
-        if labels is None:
+        if not isinstance(labels, Iterable) and not hasattr(labels, "shape"):
             raise InputError("A classifier needs labels: call fit(texts, labels).")
-        labels = list(labels) if iter(labels) is labels else labels
-        sets = as_label_sets(labels, rows)
+        labels = list(labels) if isinstance(labels, Iterator) else labels
+        try:
+            sets = as_label_sets(labels, rows)
+        except TypeError as error:
+            raise InputError(f"A value cannot be a label ({error}); give strings or numbers.") from error
         form, labelled = _form(labels, sets)
         if form == "indicator":
             found = list(getattr(labels, "columns", range(labels.shape[1])))
