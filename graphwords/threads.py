@@ -1,6 +1,7 @@
 """Running kernels that release the GIL on several cores."""
 
-from collections.abc import Callable, Sequence
+import mmap
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
@@ -9,6 +10,7 @@ import numpy as np
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_SMALL_BYTES = 2**17
 
 
 def thread_count(n_jobs: int | None) -> int:
@@ -20,12 +22,48 @@ def thread_count(n_jobs: int | None) -> int:
     return max(1, cpu_count() + 1 + n_jobs)
 
 
-def map_threads(function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None = -1) -> list[Result]:
+def stream_threads(
+    function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None = -1
+) -> Iterator[Result]:
     """`function` of each item, in order. One item runs on the caller's thread, so small inputs pay for no pool."""
     if len(items) < 2 or (threads := thread_count(n_jobs)) == 1:
-        return [function(item) for item in items]
+        yield from map(function, items)
+        return
     with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(function, items))
+        yield from pool.map(function, items)
+
+
+def map_threads(function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None = -1) -> list[Result]:
+    return list(stream_threads(function, items, n_jobs))
+
+
+def room(length: int, dtype: type) -> np.ndarray:
+    """Zeros that take memory only where they are written, and give it back to the system when they are freed.
+
+    The C allocator would keep a freed array's memory for the thread that made it.
+    """
+    size = length * np.dtype(dtype).itemsize
+    return (
+        np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), dtype)
+        if size > _SMALL_BYTES
+        else np.zeros(length, dtype)
+    )
+
+
+class Joined:
+    """Arrays laid end to end as they arrive, so that each can be freed at once. Unused room takes no memory."""
+
+    def __init__(self, most: int, dtype: type) -> None:
+        self._values: np.ndarray = np.empty(most, dtype)
+        self._used = 0
+
+    def add(self, part: np.ndarray) -> None:
+        start, self._used = self._used, self._used + len(part)
+        self._values[start : self._used] = part
+
+    def array(self) -> np.ndarray:
+        self._values.resize(self._used, refcheck=False)
+        return self._values
 
 
 def offsets_of(sizes: Sequence[int] | np.ndarray) -> np.ndarray:

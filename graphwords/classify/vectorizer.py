@@ -187,7 +187,7 @@ class GraphVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         settings, weighting = self.tokenizer_.settings, self.weighting_
         each = Groups.each(np.arange(len(tokens)))
         scores = score_graphs(tokens, each, settings, weighting.document_score(settings), self.n_jobs)
-        nodes = weighting.matrix(scores, places, self.term_weights_, self.dtype)
+        nodes = weighting.matrix(scores, places, self.term_weights_, self.dtype, consume=True)
         if self.pairs_ is None or self.pair_weights_ is None:
             return nodes
         edges = self.pairs_.matrix(tokens, places, self.n_jobs)

@@ -12,16 +12,16 @@ Array = np.ndarray
 
 @njit(nogil=True, cache=True)
 def number_nodes(
-    ids: Array, offsets: Array, members: Array, member_offsets: Array, vocabulary: int, length: int
-) -> tuple[Array, Array, Array, Array, Array]:
-    """The sequence of `length` places, each graph's range of nodes, and each node's term, count and documents.
+    ids: Array, offsets: Array, members: Array, member_offsets: Array, vocabulary: int, sequence: Array
+) -> tuple[Array, Array, Array, Array]:
+    """Fill the sequence; give each graph's range of nodes, and each node's term, count and documents.
 
     Graph `g` holds the documents `members[member_offsets[g]:member_offsets[g + 1]]`, and its nodes are in order of
     first use. O(tokens + vocabulary).
     """
     graphs = len(member_offsets) - 1
-    most = min(length, graphs * vocabulary) + 1
-    sequence, node_offsets = np.empty(length, np.int32), np.zeros(graphs + 1, np.int64)
+    most = min(len(sequence), graphs * vocabulary) + 1
+    node_offsets = np.zeros(graphs + 1, np.int64)
     terms, counts, documents = np.empty(most, np.int32), np.zeros(most, np.int32), np.zeros(most, np.int32)
     node_of, seen_in = np.full(vocabulary, -1, np.int32), np.zeros(most, np.int32)
     sequence[0] = -1
@@ -47,19 +47,20 @@ def number_nodes(
             sequence[place] = -1
             place += 1
         node_offsets[graph + 1] = nodes
-    return sequence, node_offsets, terms[:nodes].copy(), counts[:nodes].copy(), documents[:nodes].copy()
+    return node_offsets, terms[:nodes].copy(), counts[:nodes].copy(), documents[:nodes].copy()
 
 
 @njit(nogil=True, cache=True)
-def bucket_places(sequence: Array, starts: Array) -> Array:
-    """Each node's places in the sequence, ascending, from `starts[node]` on. O(tokens)."""
-    places, free = np.empty(starts[-1], np.uint32), starts.copy()
+def bucket_places(sequence: Array, starts: Array, first: int, last: int, places: Array) -> None:
+    """List the places of a range of nodes: each one's ascend from `starts[node] - starts[first]`. O(tokens).
+
+    `places` has one spare slot, which takes the places of all other nodes and so saves a branch.
+    """
+    free, nodes = starts[first : last + 1] - starts[first], np.uint64(last - first)
     for place in range(len(sequence)):
-        node = sequence[place]
-        if node >= 0:
-            places[np.uint64(free[np.uint32(node)])] = place
-            free[np.uint32(node)] += 1
-    return places
+        node = min(np.uint64(sequence[place] - first), nodes)
+        places[np.uint64(free[node])] = place
+        free[node] += node < nodes
 
 
 @njit(nogil=True, cache=True)
@@ -71,7 +72,7 @@ def count_neighbours(
     for node in range(first, last):
         met_by[node] = node
         degree = 0
-        for at in range(starts[node], starts[node + 1]):
+        for at in range(starts[node] - starts[first], starts[node + 1] - starts[first]):
             place = np.int64(places[np.uint64(at)])
             for side, reach in ((-1, before), (1, after)):
                 for step in range(1, reach + 1):
@@ -100,7 +101,7 @@ def list_neighbours(
     edges = 0
     for node in range(first, last):
         own = edges
-        for at in range(starts[node], starts[node + 1]):
+        for at in range(starts[node] - starts[first], starts[node + 1] - starts[first]):
             place = np.int64(places[np.uint64(at)])
             for side, reach in ((-1, before), (1, after)):
                 for step in range(1, reach + 1):

@@ -1,6 +1,6 @@
 """Graphs of words, built in batches from token arrays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -11,11 +11,12 @@ from graphwords.graph.groups import Groups
 from graphwords.graph.limits import MOST_DOCUMENT_TERMS, MOST_GRAPH_TOKENS, refuse_large_closeness, refuse_wide_window
 from graphwords.graph.network import Network
 from graphwords.settings import Settings
-from graphwords.threads import chunks, map_threads, offsets_of
+from graphwords.threads import Joined, chunks, map_threads, offsets_of, room, stream_threads
 
 Result = TypeVar("Result")
 _BATCH_TOKENS = 60_000  # a batch's arrays stay in the processor's cache
 _THREAD_TOKENS = 500_000
+_RANGES = 6
 _NO_OWNERS = np.empty(0, np.int32)
 
 
@@ -64,10 +65,10 @@ class Graphs:
         if length > MOST_GRAPH_TOKENS:
             raise InputError(f"One graph can hold {MOST_GRAPH_TOKENS:,} tokens, not {length:,}; use a Dask series.")
         self._reach = min(settings.window - 1, longest)
-        self._sequence, self.offsets, self.terms, self.counts, self.documents = adjacency.number_nodes(
-            tokens.ids, tokens.offsets, groups.members, groups.offsets, len(tokens.terms), length
+        self._sequence = self._room(length, np.int32)
+        self.offsets, self.terms, self.counts, self.documents = adjacency.number_nodes(
+            tokens.ids, tokens.offsets, groups.members, groups.offsets, len(tokens.terms), self._sequence
         )
-        self._buckets: tuple[np.ndarray, np.ndarray] | None = None
         self._listed: Network | None = None
 
     def score(self, name: str) -> np.ndarray:
@@ -101,27 +102,31 @@ class Graphs:
         return Network(self.offsets, offsets_of(degrees), sources, weights, directed), counts, documents
 
     def _over_nodes(self, kernel: Callable[..., Result], before: int, after: int, *more: np.ndarray) -> list[Result]:
-        if self._buckets is None:
-            starts = offsets_of(self.counts)
-            self._buckets = adjacency.bucket_places(self._sequence, starts), starts
-        places, starts = self._buckets
-        # Each range pays for an array as long as the nodes, and reserves room for all its pairs.
-        ranges = chunks(starts, max(2 * _THREAD_TOKENS // max(self._reach, 2), len(starts)))
-        return map_threads(
-            lambda nodes: kernel(self._sequence, places, starts, before, after, *nodes, *more), ranges, self._n_jobs
-        )
+        starts = offsets_of(self.counts)
+
+        def run(nodes: tuple[int, int]) -> Result:
+            places = self._room(int(starts[nodes[1]] - starts[nodes[0]]) + 1, np.uint32)
+            adjacency.bucket_places(self._sequence, starts, *nodes, places)
+            return kernel(self._sequence, places, starts, before, after, *nodes, *more)
+
+        # Each range reads the whole sequence, so there are few.
+        return map_threads(run, chunks(starts, max(_THREAD_TOKENS, len(self._sequence) // _RANGES + 1)), self._n_jobs)
+
+    @staticmethod
+    def _room(length: int, dtype: type) -> np.ndarray:
+        return room(length, dtype) if length > _THREAD_TOKENS else np.empty(length, dtype)
 
 
 def map_graphs(
     function: Callable[[Graphs], Result], tokens: Texts, groups: Groups, settings: Settings, n_jobs: int | None = -1
-) -> list[Result]:
+) -> Iterator[Result]:
     """`function` of each batch of consecutive graphs, on threads. A lone batch gets the threads to itself."""
     spans = [(0, 1)]
     if len(groups) != 1:
         size = max(_BATCH_TOKENS, len(tokens.terms) // 4)
         spans = chunks(offsets_of(_places_of(tokens, groups))[groups.offsets], size)
     inner = n_jobs if len(spans) == 1 else 1
-    return map_threads(lambda span: function(Graphs(tokens, groups.part(*span), settings, inner)), spans, n_jobs)
+    return stream_threads(lambda span: function(Graphs(tokens, groups.part(*span), settings, inner)), spans, n_jobs)
 
 
 def score_graphs(tokens: Texts, groups: Groups, settings: Settings, name: str, n_jobs: int | None = -1) -> Scores:
@@ -132,8 +137,12 @@ def score_graphs(tokens: Texts, groups: Groups, settings: Settings, name: str, n
         lambda graphs: (graphs.offsets[1:] - graphs.offsets[:-1], graphs.terms, graphs.score(name)),
         tokens, groups, settings, n_jobs,
     )  # fmt: skip
-    sizes, terms, values = map(_joined, zip(*parts, strict=True))
-    return Scores(offsets_of(sizes), terms, values)
+    most = min(int(_places_of(tokens, groups).sum()), len(groups) * len(tokens.terms))
+    sizes, terms, values = columns = Joined(len(groups), np.int64), Joined(most, np.int32), Joined(most, np.float64)
+    for part in parts:
+        for column, own in zip(columns, part, strict=True):
+            column.add(own)
+    return Scores(offsets_of(sizes.array()), terms.array(), values.array())
 
 
 def check_closeness(

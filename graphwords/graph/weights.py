@@ -96,11 +96,15 @@ class Weighting:
         return Columns(collection.terms[order], factors[order])
 
     def matrix(
-        self, documents: Scores, places: np.ndarray, factors: np.ndarray, dtype: Any = np.float64
+        self, documents: Scores, places: np.ndarray, factors: np.ndarray, dtype: Any = np.float64, consume: bool = False
     ) -> sparse.csr_matrix:
-        """A row for each document graph. `places` gives each term's column, or -1 to drop it."""
-        values = centralities(documents, self._document_centrality)
-        indptr, indices = _weigh_rows(documents.offsets, documents.terms, values, places, factors, self.norm == "l2")
+        """A row for each document graph. `places` gives each term's column, or -1 to drop it.
+
+        With `consume`, the matrix is made in the scores' own arrays.
+        """
+        values = centralities(documents, self._document_centrality, copy=not consume)
+        indices = documents.terms.astype(np.int32, copy=not consume)
+        indptr = _weigh_rows(documents.offsets, indices, values, places, factors, self.norm == "l2")
         data = values[: indptr[-1]].astype(dtype, copy=False)
         return sparse.csr_matrix((data, indices[: indptr[-1]], indptr), shape=(len(indptr) - 1, len(factors)))
 
@@ -118,10 +122,10 @@ def stored_name(centrality: str, settings: Settings) -> str:
     return "pagerank" if centrality == "rw" else centrality
 
 
-def centralities(scores: Scores, centrality: str, positive: bool = True) -> np.ndarray:
+def centralities(scores: Scores, centrality: str, positive: bool = True, copy: bool = True) -> np.ndarray:
     """Stored scores on the formulas' scale. With `positive`, 0 becomes its graph's smallest other value, or 1."""
     scale = _PER_OTHER_NODE if centrality.endswith("degree") else _TIMES_NODES if centrality == "rw" else _AS_STORED
-    values = scores.values.astype(np.float64)
+    values = scores.values.astype(np.float64, copy=copy)
     _rescale(scores.offsets, values, scale, positive)
     return values
 
@@ -166,9 +170,9 @@ def _rescale(offsets: np.ndarray, values: np.ndarray, scale: int, positive: bool
 @njit(nogil=True, cache=True)
 def _weigh_rows(
     offsets: np.ndarray, terms: np.ndarray, values: np.ndarray, places: np.ndarray, factors: np.ndarray, l2: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """CSR offsets and columns; the weights replace the start of `values`. O(nodes)."""
-    indptr, indices = np.zeros(len(offsets), np.int64), np.empty(len(terms), np.int32)
+) -> np.ndarray:
+    """CSR offsets; the columns and weights replace the start of `terms` and `values`. O(nodes)."""
+    indptr = np.zeros(len(offsets), np.int64)
     kept = 0
     for row in range(len(offsets) - 1):
         squares = 0.0
@@ -176,7 +180,7 @@ def _weigh_rows(
             column = places[np.uint32(terms[node])]
             if column >= 0:
                 weight = values[node] * factors[np.uint32(column)]
-                indices[np.uint64(kept)], values[np.uint64(kept)] = column, weight
+                terms[np.uint64(kept)], values[np.uint64(kept)] = column, weight
                 squares += weight * weight
                 kept += 1
         if l2 and squares > 0:
@@ -184,4 +188,4 @@ def _weigh_rows(
             for entry in range(np.uint64(indptr[row]), np.uint64(kept)):
                 values[entry] *= inverse
         indptr[row + 1] = kept
-    return indptr, indices
+    return indptr

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from graphwords.threads import room
+
 NEWLINE = 10
 # What a byte can be. A joiner stays in a piece before a word byte, a point between digits and a suffix always;
 # otherwise they are marks, which stand alone. The first byte of a Han character starts a new piece.
@@ -22,14 +24,14 @@ class Pieces(NamedTuple):
 def number_pieces(data: bytes, bounds: np.ndarray, kinds: np.ndarray, cases: np.ndarray, marks: bool = False) -> Pieces:
     """The pieces of the texts between `bounds`. `kinds` says what each byte is, and `cases` what it is read as."""
     source, lowest = np.frombuffer(data, np.uint8), MARK if marks else HAN
-    ids, pool = np.empty(len(data), np.int32), np.empty(2 * len(data), np.uint8)
+    ids, pool = room(len(data), np.int32), room(2 * len(data), np.uint8)
     offsets = np.zeros(len(bounds), np.int64)
     bits, used = max(8, len(data).bit_length() - 5), -1
     while used < 0:
-        table = np.zeros((1 << bits, 2), np.uint64)
+        table = room(2 << bits, np.uint64).reshape(-1, 2)
         used = _number_pieces(source, bounds, kinds, lowest, cases, table, 64 - bits, ids, offsets, pool)
         bits += 2
-    return Pieces(ids[: offsets[-1]].copy(), offsets, pool[:used].copy())
+    return Pieces(ids[: offsets[-1]], offsets, pool[:used])
 
 
 @njit(nogil=True, cache=True)
@@ -50,7 +52,7 @@ def _number_pieces(
     Every text ends in a separator, and one more follows the last. A table row holds a piece's key, and its length
     above its number. Up to seven bytes the key is the piece itself in base 257, so only longer ones are compared.
     """
-    starts = np.empty(len(table), np.int64)
+    starts = np.empty(len(table) // 2 + 1, np.int64)
     mask = np.uint64(len(table) - 1)
     one, half = np.uint64(1), np.uint64(32)
     tokens = distinct = used = 0
@@ -83,7 +85,7 @@ def _number_pieces(
                     number = distinct
                     distinct += 1
                     table[slot, 0], table[slot, 1] = key, (length << half) | np.uint64(number)
-                    starts[slot] = used
+                    starts[number] = used
                     for place in range(start, at):
                         pool[used] = cases[data[place]]
                         used += 1
@@ -91,13 +93,12 @@ def _number_pieces(
                     used += 1
                     break
                 if table[slot, 0] == key and entry >> half == length:
-                    differs = 0
+                    number, differs = np.int64(entry & np.uint64(0xFFFFFFFF)), 0
                     if length > 7:
-                        known = np.uint64(starts[slot])
+                        known = np.uint64(starts[number])
                         for place in range(length):
                             differs |= pool[known + place] ^ cases[data[start + place]]
                     if not differs:
-                        number = np.int64(entry & np.uint64(0xFFFFFFFF))
                         break
                 slot = (slot + one) & mask
             ids[tokens] = number

@@ -15,7 +15,7 @@ from graphwords.text import pieces
 from graphwords.text.pieces import NEWLINE, Pieces, expand_ranges, number_pieces
 from graphwords.text.rules import TOKEN, TOKEN_OR_MARK, standard_spelling
 from graphwords.text.tokens import BREAK, Tokens
-from graphwords.threads import chunks, map_threads, offsets_of
+from graphwords.threads import Joined, chunks, offsets_of, stream_threads
 
 _BLOCK_CHARACTERS = 2_000_000
 
@@ -39,21 +39,26 @@ def scan(texts: Sequence[str], lowercase: bool, marks: bool, n_jobs: int | None)
     def cut(span: tuple[int, int]) -> Pieces:
         return _cut([text.encode("utf-8", "surrogatepass") for text in texts[span[0] : span[1]]], cases, marks)
 
-    blocks = dict(enumerate(map_threads(cut, chunks(offsets_of(list(map(len, texts))), _BLOCK_CHARACTERS), n_jobs)))
+    characters = offsets_of(list(map(len, texts)))
+    blocks = dict(enumerate(stream_threads(cut, chunks(characters, _BLOCK_CHARACTERS), n_jobs)))
     # A piece alone is cut as it was in its text, so the same kernel merges the blocks' lists of pieces.
-    merged = _cut([block.lines.tobytes() for block in blocks.values()], cases, marks)
+    merged = _cut([block.lines.data for block in blocks.values()], cases, marks)
+    unmerged = {index: (block.ids, block.offsets) for index, block in blocks.items()}
+    del blocks
     ranges, word_ids, words = _words_of_pieces(merged.lines, TOKEN_OR_MARK if marks else TOKEN, lowercase)
 
     def expand(index: int) -> tuple[np.ndarray, np.ndarray]:
-        block = blocks.pop(index)
         own = merged.ids[merged.offsets[index] : merged.offsets[index + 1]]
-        return expand_ranges(block.ids, block.offsets, ranges[own], word_ids)
+        return expand_ranges(*unmerged.pop(index), ranges[own], word_ids)
 
-    ids, sizes = zip(*map_threads(expand, range(len(blocks)), n_jobs), strict=True)
-    return Tokens(np.concatenate(ids), offsets_of(np.concatenate(sizes)), words)
+    ids, sizes = Joined(int(characters[-1]), np.int32), Joined(len(texts), np.int64)
+    for own_ids, own_sizes in stream_threads(expand, range(len(unmerged)), n_jobs):
+        ids.add(own_ids)
+        sizes.add(own_sizes)
+    return Tokens(ids.array(), offsets_of(sizes.array()), words)
 
 
-def _cut(texts: list[bytes], cases: np.ndarray, marks: bool) -> Pieces:
+def _cut(texts: Sequence[bytes | memoryview], cases: np.ndarray, marks: bool) -> Pieces:
     return number_pieces(
         b"\n".join([*texts, b"\n"]), offsets_of([len(text) + 1 for text in texts]), _KINDS, cases, marks
     )
