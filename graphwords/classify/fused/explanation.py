@@ -33,9 +33,9 @@ class Explanation:
         signs = sparse.diags(2.0 * labels - 1 if model.is_binary else np.ones(len(labels)))
         members, (graph, ratio, bayes, characters) = model.members, model.blend.shares
         by_ratio, by_bayes = members.ratio.contributions(features.leading, outputs)
-        known = graph * members.graph.contributions([features.nodes, features.pairs], outputs)
-        known += with_values(features.leading, ratio * by_ratio + bayes * by_bayes)
-        width, nodes = features.nodes.shape[1], np.flatnonzero(batch.places >= 0)
+        by_graph = members.graph.contributions(features.graph, outputs)
+        known = with_values(features.graph, graph * by_graph + ratio * by_ratio + bayes * by_bayes)
+        width, nodes = members.graph.first_pair, np.flatnonzero(batch.places >= 0)
         to_batch = sparse.csr_matrix((np.ones(len(nodes)), (batch.places[nodes], nodes)), (width, len(batch.places)))
         terms = known[:, :width] @ to_batch + characters * _by_characters(model, batch, features, outputs)
         bias = model.blend.logits(members.biases)[outputs]
@@ -84,7 +84,7 @@ class Explanation:
 def _by_characters(model: FusedModel, batch: Batch, features: Features, outputs: np.ndarray) -> sparse.csr_matrix:
     """Each n-gram's contribution, shared among the terms that hold it as their values are."""
     degrees = features.degrees
-    per_unit = model.members.characters.contributions([features.grams], outputs)
+    per_unit = with_values(features.grams, model.members.characters.contributions(features.grams, outputs))
     held = batch.term_grams[degrees.indices]
     texts = per_entry(held, per_entry(degrees, np.arange(len(outputs))))
     # Summed again, in double precision: the parts of an n-gram must come to exactly the whole.

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numba import njit
 from scipy import sparse
 
 from graphwords.classify.edges import Pairs
 from graphwords.classify.fused.grams import gram_keys, gram_matrix
-from graphwords.classify.fused.linear import per_entry
+from graphwords.classify.fused.linear import with_values
+from graphwords.classify.fused.solver import kernel_arrays
 from graphwords.errors import InputError
 from graphwords.graph.graphs import score_graphs
 from graphwords.graph.groups import Groups
@@ -27,13 +29,13 @@ class Features:
     """A row for each text. `degrees` has a column for each term of the batch, the others for each known feature."""
 
     degrees: sparse.csr_matrix  # log(1 + degree)
-    nodes: sparse.csr_matrix  # the same, for the known terms
-    leading: sparse.csr_matrix  # the nodes, raised near the start of the text, beside the pairs
-    pairs: sparse.csr_matrix
+    graph: sparse.csr_matrix  # the same for the known terms, then 1 for each pair
+    leading: sparse.csr_matrix  # the entries of `graph`, with the nodes raised near the start of the text
     grams: sparse.csr_matrix
 
     def take(self, rows: np.ndarray) -> "Features":
-        return Features(*(matrix[rows] for matrix in vars(self).values()))
+        graph = self.graph[rows]
+        return Features(self.degrees[rows], graph, with_values(graph, self.leading[rows].data), self.grams[rows])
 
 
 @dataclass(frozen=True)
@@ -95,19 +97,14 @@ class FeatureSpace:
         return self._features(batch, _log_degrees(batch.tokens, self.settings, 1), 1)
 
     def _features(self, batch: Batch, degrees: sparse.csr_matrix, n_jobs: int | None) -> Features:
-        columns = batch.places[degrees.indices]
-        known = np.flatnonzero(columns >= 0)
-        layout, shape = (
-            (columns[known], np.searchsorted(known, degrees.indptr)),
-            (degrees.shape[0], len(self.vocabulary.terms)),
+        pairs, terms = self.pairs.matrix(batch.tokens, batch.places, n_jobs), len(self.vocabulary.terms)
+        starts = np.zeros(len(degrees.indptr), np.int64)
+        columns, values, raised = (
+            np.empty(degrees.nnz + pairs.nnz, kind) for kind in (np.int32, np.float32, np.float32)
         )
-        nodes = sparse.csr_matrix((degrees.data[known], *layout), shape)
-        # A graph's nodes come in order of first use.
-        rank = (known - per_entry(nodes, degrees.indptr[:-1])).astype(np.float32)
-        raised = nodes.data * (1 + _LEAD_BOOST * _LEAD_NODES / (_LEAD_NODES + rank)) / _NODE_UNIT
-        pairs = self.pairs.matrix(batch.tokens, batch.places, n_jobs)
-        leading = sparse.hstack([sparse.csr_matrix((raised, *layout), shape), pairs], format="csr")
-        return Features(degrees, nodes, leading, pairs, degrees @ batch.term_grams)
+        _join(*kernel_arrays(degrees), batch.places, *kernel_arrays(pairs)[:2], terms, starts, columns, values, raised)
+        graph = sparse.csr_matrix((values, columns, starts), shape=(degrees.shape[0], terms + len(self.pairs)))
+        return Features(degrees, graph, with_values(graph, raised[: graph.nnz]), degrees @ batch.term_grams)
 
 
 def _log_degrees(tokens: Tokens, settings: Settings, n_jobs: int | None) -> sparse.csr_matrix:
@@ -116,3 +113,32 @@ def _log_degrees(tokens: Tokens, settings: Settings, n_jobs: int | None) -> spar
     offsets, terms, degrees = score_graphs(tokens, each, settings, stored_name("degree", settings), n_jobs)
     values = np.log1p(np.where(degrees > 0, degrees, 1).astype(np.float32))
     return sparse.csr_matrix((values, terms, offsets), shape=(len(tokens), len(tokens.terms)))
+
+
+@njit(nogil=True, cache=True)
+def _join(
+    node_starts: np.ndarray,
+    terms: np.ndarray,
+    degrees: np.ndarray,
+    places: np.ndarray,
+    pair_starts: np.ndarray,
+    pairs: np.ndarray,
+    first_pair: int,
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    raised: np.ndarray,
+) -> None:
+    """Fill the last four arrays with CSR rows of the known nodes, which come in order of first use, and the pairs."""
+    filled = 0
+    for row in range(len(starts) - 1):
+        for node in range(node_starts[row], node_starts[row + 1]):
+            if places[terms[node]] >= 0:
+                boost = 1 + _LEAD_BOOST * _LEAD_NODES / (_LEAD_NODES + node - node_starts[row])
+                columns[filled], values[filled] = places[terms[node]], degrees[node]
+                raised[filled] = degrees[node] * boost / _NODE_UNIT
+                filled += 1
+        for pair in range(pair_starts[row], pair_starts[row + 1]):
+            columns[filled], values[filled], raised[filled] = first_pair + pairs[pair], 1, 1
+            filled += 1
+        starts[row + 1] = filled

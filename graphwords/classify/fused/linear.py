@@ -15,6 +15,7 @@ from graphwords.threads import map_threads, offsets_of
 # Weights are on rows of length 1, against a margin of 1. Pruning gains more, the more outputs there are.
 _PRUNING_PER_OUTPUT, _MOST_PRUNING = 0.0005, 0.01
 _FINE, _ROUGH, _CHEAP_ENTRIES = 0.1, 0.7, 20_000_000  # the rough tolerance takes half the passes
+_MOSTLY = 0.6
 Scaling = tuple[
     np.ndarray | None, np.ndarray, np.ndarray
 ]  # as `solve` takes them: squared scales, squares, row factors
@@ -61,13 +62,23 @@ class Linear:
 
         features, weights, bias = zip(*map_threads(fit_one, range(len(task.outputs)), task.n_jobs), strict=True)
         columns = np.concatenate(weights), np.concatenate(features), offsets_of(list(map(len, features)))
-        return cls(sparse.csc_matrix(columns, shape=(rows.shape[1], len(bias))).tocsr(), np.array(bias))
+        return cls(by_feature(sparse.csr_matrix(columns, shape=(len(bias), rows.shape[1]))), np.array(bias))
 
     def products(self, rows: sparse.csr_matrix) -> np.ndarray:
         """rows x weights, dense and without the bias."""
         products = np.zeros((rows.shape[0], len(self.bias)))
         _add_products(*kernel_arrays(rows), *weight_arrays(self.weights), products)
         return products
+
+
+def by_feature(by_output: sparse.csr_matrix) -> sparse.csr_matrix:
+    """The transpose, with zeros filled into rows that are mostly full: the kernels take a full row as one vector."""
+    entries, outputs = by_output.tocoo(), by_output.shape[0]
+    common = np.flatnonzero(np.bincount(entries.col) >= _MOSTLY * outputs).astype(np.int32)
+    features = np.append(entries.col, np.tile(common, outputs))
+    columns = np.append(entries.row, np.repeat(np.arange(outputs, dtype=np.int32), len(common)))
+    values = np.pad(entries.data, (0, len(common) * outputs))
+    return sparse.csr_matrix((values, (features, columns)), shape=by_output.shape[::-1])
 
 
 def half_precision(values: np.ndarray) -> np.ndarray:
@@ -114,5 +125,10 @@ def _add_products(
         prefetch_rows(indices[indptr[row] : indptr[row + 1]], starts, outputs, weights)
         for entry in range(indptr[row], indptr[row + 1]):
             feature, value = indices[entry], np.float64(data[entry])
-            for at in range(starts[feature], starts[feature + 1]):
-                own[outputs[at]] += value * weights[at]
+            first, last = np.uint64(starts[feature]), np.uint64(starts[feature + 1])
+            if last - first == len(own):
+                for output in range(last - first):
+                    own[output] += value * weights[first + output]
+            else:
+                for at in range(first, last):
+                    own[outputs[at]] += value * weights[at]

@@ -27,18 +27,19 @@ class Members:
         """`features` and `task` describe these `rows` of `tokens`."""
         label_graphs = Groups(rows[task.labels.members], np.unique(task.labels.offsets))
         columns = Weighting("tw-icw-lw").fit(tokens, rows, label_graphs, settings, task.n_jobs)
-        factors = np.append(np.zeros(len(tokens.terms)), shared_factors(features.pairs, task))
+        terms, grams = len(tokens.terms), features.grams
+        factors = np.append(np.zeros(terms), shared_factors(features.graph[:, terms:], task))
         factors[columns.terms] = columns.factors
         return cls(
-            WeightedSvm.fit([features.nodes, features.pairs], factors, task),
+            WeightedSvm.fit(features.graph, factors, terms, task),
             RatioSvm.fit(features.leading, task),
-            WeightedSvm.fit([features.grams], shared_factors(features.grams, task), task),
+            WeightedSvm.fit(grams, shared_factors(grams, task), grams.shape[1], task),
         )
 
     def scores(self, features: Features) -> np.ndarray:
         """Members x texts x outputs: the graph SVM, the ratio SVM, naive Bayes and the character SVM."""
-        graph = self.graph.scores([features.nodes, features.pairs])
-        return np.stack([graph, *self.ratio.scores(features.leading), self.characters.scores([features.grams])])
+        graph = self.graph.scores(features.graph)
+        return np.stack([graph, *self.ratio.scores(features.leading), self.characters.scores(features.grams)])
 
     @property
     def biases(self) -> np.ndarray:

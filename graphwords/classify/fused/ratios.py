@@ -10,6 +10,7 @@ from graphwords.classify.fused.linear import (
     Linear,
     Scaling,
     Task,
+    by_feature,
     half_precision,
     look_up,
     per_entry,
@@ -42,7 +43,7 @@ class RatioSvm:
         labels = task.labels.part(task.outputs.start, task.outputs.stop)
         members = np.ones(len(labels.members), np.float32), labels.members, labels.offsets
         lifts = sparse.csr_matrix(members, shape=(len(labels), rows.shape[0])) @ present
-        documents = np.bincount(rows.indices, minlength=rows.shape[1]).astype(np.float32)
+        documents = np.ones(rows.shape[0], np.float32) @ present
         seen = (documents > 0).astype(np.float32)
         inside, smoothing = lifts @ np.ones(rows.shape[1]), _SMOOTHING * np.count_nonzero(seen)
         shifts = np.log((rows.nnz - inside + smoothing) / (inside + smoothing))
@@ -56,7 +57,7 @@ class RatioSvm:
             squares = row_squares(rows, np.square(scales, out=scales))
             return scales, squares, 1 / np.sqrt(squares + _PADDING)
 
-        return cls(absent, shifts, lifts.T.tocsr(), Linear.fit(rows, task, scaling))
+        return cls(absent, shifts, by_feature(lifts), Linear.fit(rows, task, scaling))
 
     def scores(self, rows: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
         """The SVMs' scores and naive Bayes's."""
@@ -113,12 +114,14 @@ def _add_ratios(
             value_squares += square
             crossed += square * base
             base_squares += square * base * base
-            for at in range(starts[feature], starts[feature + 1]):
-                output, lift = outputs[at], lifts[at]
+            first, last = np.uint64(starts[feature]), np.uint64(starts[feature + 1])
+            # The compiler makes two loops of this, and the one for full rows is vectorised.
+            is_full = last - first == len(shifts)
+            for step in range(last - first):
+                output, lift = step if is_full else np.uint64(outputs[first + step]), lifts[first + step]
                 own_sums[output] += value * lift
                 own_squares[output] += square * lift * (2 * (base + shifts[output]) + lift)
-        for output in range(len(shifts)):
-            shift = shifts[output]
-            own_sums[output] += bases + shift * values
-            own_squares[output] += base_squares + shift * (2 * crossed + shift * value_squares)
+        for column, shift in enumerate(shifts):
+            own_sums[column] += bases + shift * values
+            own_squares[column] += base_squares + shift * (2 * crossed + shift * value_squares)
         plain[row] = value_squares

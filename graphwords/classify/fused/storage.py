@@ -79,8 +79,8 @@ def model_from_arrays(
     def linear(name: str, height: int) -> Linear:
         return Linear(matrix(name, height), numbers(f"{name}.bias", outputs, float))
 
-    def weighted(name: str, height: int) -> WeightedSvm:
-        return WeightedSvm(numbers(f"{name}.factors", height), linear(name, height))
+    def weighted(name: str, height: int, first_pair: int) -> WeightedSvm:
+        return WeightedSvm(numbers(f"{name}.factors", height), first_pair, linear(name, height))
 
     seconds, starts = layout("pairs", len(terms), len(terms))
     grams, width = numbers("grams", len(array("grams")), np.uint64), len(terms) + len(seconds)
@@ -90,7 +90,7 @@ def model_from_arrays(
     ratio = RatioSvm(absent, shifts, matrix("lifts", width), linear("ratio", width))
     return FusedModel(
         FeatureSpace(settings, Vocabulary(terms), Pairs(starts, seconds), grams, vectors),
-        Members(weighted("graph", width), ratio, weighted("characters", len(grams))),
+        Members(weighted("graph", width, len(terms)), ratio, weighted("characters", len(grams), len(grams))),
         Blend(numbers("shares", MEMBERS, float), numbers("intercepts", outputs, float)),
         numbers("thresholds", outputs, float) if several else None,
     )
