@@ -1,0 +1,67 @@
+"""The documents' columns, by the names that people know them by."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from graphwords.analytics.memo import per_view
+from graphwords.analytics.view import View
+from graphwords.analytics.wording import hint
+from graphwords.db.order import id_order
+from graphwords.errors import InputError
+
+NO_VALUE = "(none)"
+_ROLES = ("label", "id", "date", "split", "fold")
+
+
+def find_column(view: View, typed: str, own_topics: bool = True) -> str:
+    """The stored name of a column. A file's own `topic` gives way to the kept topics, if `own_topics`."""
+    record = view.record
+    names = {name.rstrip("_"): name for name in reversed(record.columns)} | {"labels": "label"}
+    names |= {_key(name): role for role in _ROLES for name in record.roles.get(role, ())}
+    names |= {name: name for name in (*record.columns, *_ROLES)}
+    if record.topics is not None and (own_topics or "topic" not in names):
+        names["topic"] = "topic"
+    if column := {_key(name): column for name, column in names.items()}.get(key := _key(typed)):
+        return column
+    if key == "topic":
+        raise InputError("The documents have no topics yet; run `graphwords topics` first.")
+    if key in map(_key, ("text", *record.roles.get("text", ()))):
+        raise InputError(f"{typed!r} is part of the text, not a column to select by; use --where has=WORD.")
+    raise InputError(f"The documents have no column {typed!r}. {hint(typed, names, 'columns')}")
+
+
+@per_view
+def column_values(view: View, column: str) -> dict[Any, list[str]]:
+    """The ids of the documents with each value. Dates are ISO 8601 text, and a list counts for each of its items."""
+    if column == "label":
+        return {row["label"]: row["ids"] for row in view.read("selection/labels") if row["ids"]}
+    (row,) = view.read("selection/column", column=column)
+    ids = defaultdict(list)
+    for name, value in zip(row["ids"], row["values"], strict=True):
+        for item in dict.fromkeys(value) if isinstance(value, list) else (value,):
+            ids[str(item).lower() if isinstance(item, bool) else item].append(name)
+    return dict(ids)
+
+
+def groups(view: View, across: str, ids: Iterable[str]) -> dict[str, list[str]]:
+    """Some documents by their values in a column, in the values' order; last, those that have none. Dates by month."""
+    column, chosen = find_column(view, across), frozenset(ids)
+    found: dict[str, set[str]] = defaultdict(set)
+    values = column_values(view, column)
+    for value in sorted(values, key=lambda value: (1, id_order(value)) if isinstance(value, str) else (0, value)):
+        if members := chosen.intersection(values[value]):
+            found[value[:7] if column == "date" else spelled(value)] |= members
+    if not found and chosen:
+        raise InputError(f"None of these documents has a value for {across!r}; choose another column for --across.")
+    if without := chosen.difference(*found.values()):
+        found[NO_VALUE] |= without
+    return {value: sorted(members) for value, members in found.items()}
+
+
+def spelled(value: Any) -> str:
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _key(name: str) -> str:
+    return " ".join(name.casefold().split())

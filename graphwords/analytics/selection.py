@@ -1,0 +1,97 @@
+"""The documents that a question is about."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from graphwords.analytics.columns import NO_VALUE, column_values
+from graphwords.analytics.conditions import Condition, Day, Where, all_ids, meeting, parse
+from graphwords.analytics.memo import per_view
+from graphwords.analytics.view import View
+from graphwords.analytics.wording import counted, note
+from graphwords.db.order import in_order
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """The documents that meet some conditions, for term statistics. Nothing is read until it is needed.
+
+    Test documents are left out unless a condition names the split or an id.
+    """
+
+    view: View
+    conditions: tuple[Condition, ...]
+    with_test: bool
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the collection graph is this selection's."""
+        return not self.conditions and not self.with_test
+
+    @cached_property
+    def label(self) -> str | None:
+        """The label whose stored graph is this selection's, if there is one."""
+        if len(self.conditions) != 1 or self.with_test:
+            return None
+        column, sign, value, _ = self.conditions[0]
+        is_label = (column, sign) == ("label", "=") and value != NO_VALUE and value in column_values(self.view, column)
+        return value if is_label else None
+
+    @cached_property
+    def members(self) -> frozenset[str]:
+        return self._matching if self.with_test else self._matching - held_out(self.view)
+
+    @cached_property
+    def ids(self) -> list[str]:
+        """The members, in the documents' order."""
+        return in_order(self.members)
+
+    @cached_property
+    def size(self) -> int:
+        if self.is_whole:
+            return self.view.read("selection/size")[0]["documents"] - len(held_out(self.view))
+        return len(self.members)
+
+    def describe(self) -> str:
+        """Such as `57 documents (product=router, since 2026-03-01)`."""
+        conditions = ", ".join(condition.typed for condition in self.conditions)
+        return counted(self.size) + f" ({conditions})" * bool(conditions)
+
+    def report(self) -> None:
+        """Say how many documents an answer rests on."""
+        note("From %s.%s", self.describe(), self.left_out())
+
+    def left_out(self) -> str:
+        """A sentence on the test documents that meet the conditions too, if there are any."""
+        tests = held_out(self.view) if self.is_whole else self._matching - self.members
+        return f" Left out: {counted(len(tests), 'test document')}, which --where split=test selects." * bool(tests)
+
+    @cached_property
+    def _matching(self) -> frozenset[str]:
+        return _meeting_all(self.view, self.conditions, strict=True)
+
+
+def select(view: View, where: Where = None, since: Day = None, until: Day = None) -> Selection:
+    """The selection for term statistics. Asking a view for the same one again costs nothing."""
+    return selection_of(view, parse(view, where, since, until))
+
+
+@per_view
+def selection_of(view: View, conditions: tuple[Condition, ...], with_test: bool = False) -> Selection:
+    asks = any(own.column == "split" or (own.column, own.operator) == ("id", "=") for own in conditions)
+    return Selection(view, conditions, with_test or asks)
+
+
+def selected_ids(view: View, where: Where = None, since: Day = None, until: Day = None) -> list[str]:
+    """Every document that meets the conditions, test documents too, in order. An unknown value only gets a note."""
+    return in_order(_meeting_all(view, parse(view, where, since, until), strict=False))
+
+
+@per_view
+def held_out(view: View) -> frozenset[str]:
+    return frozenset(view.read("selection/test")[0]["ids"])
+
+
+def _meeting_all(view: View, conditions: tuple[Condition, ...], strict: bool) -> frozenset[str]:
+    if not conditions:
+        return all_ids(view)
+    return frozenset.intersection(*(meeting(view, condition, strict) for condition in conditions))

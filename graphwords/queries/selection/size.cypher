@@ -1,0 +1,3 @@
+// How many documents are stored, test documents too.
+// Returns: documents
+MATCH (document:Document) RETURN count(document) AS documents
