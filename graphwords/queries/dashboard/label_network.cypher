@@ -1,0 +1,20 @@
+// The 30 commonest edges among a label's most typical terms.
+// Parameters: $label, or '' for the largest
+// Example: {"label": "billing"}
+// Returns: one, edge, other; a picture.
+MATCH (label:Label) WHERE $label = '' OR toLower(label.name) = toLower(trim($label))
+WITH label ORDER BY label.name = $label DESC, label.documents DESC, label.name LIMIT 1
+WITH label, toFloat(COUNT { (:Document) } - COUNT { (:Document {split: 'test'}) }) AS total
+MATCH (label)-[:CONTAINS]->(own {hidden: false})-[:OF]->(term)
+WITH *, term.documents * label.documents / total AS expected
+WITH *, (own.documents - expected) / sqrt(expected + 1) AS excess
+ORDER BY excess DESC, own.documents DESC, own.text LIMIT 30
+WITH collect(own) AS typical
+UNWIND typical AS one
+MATCH (one)-[edge:CO_OCCURS]->(other) WHERE other IN typical
+WITH one, edge, other ORDER BY edge.documents DESC, one.text, other.text LIMIT 30
+// A label's own nodes know only stems, so in a stemmed corpus the collection's stand in for them.
+MATCH (one)-[:OF]->(first), (other)-[:OF]->(second)
+OPTIONAL MATCH (first)-[shared:CO_OCCURS]->(second) WHERE first.word IS NOT NULL
+WITH coalesce(shared, edge) AS edge
+RETURN startNode(edge) AS one, edge, endNode(edge) AS other

@@ -1,0 +1,11 @@
+// What the corpus holds.
+// Returns: documents, labels, terms, edges, topics, window, dates
+MATCH (corpus:Corpus)
+CALL () {
+  MATCH (term:Term) WHERE term.documents > 0
+  RETURN count(*) AS terms, sum(term.degree) / 2 AS edges, count(DISTINCT term.topic) AS topics
+}
+CALL () { MATCH (document:Document) RETURN count(*) AS documents, date(document.date) AS day }
+WITH corpus, terms, edges, topics, sum(documents) AS documents, min(day) AS first, max(day) AS last
+RETURN documents, COUNT { (:Label) } AS labels, terms, edges, topics, corpus.window AS window,
+  coalesce(toString(first) + ' to ' + toString(last), 'none') AS dates
