@@ -118,11 +118,12 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         return self.targets_.as_given(self.targets_.choose(probabilities, self.thresholds_))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of texts whose labels are exactly right."""
+        """The share of texts whose labels are exactly right. With one label a text, unlabelled ones do not count."""
         texts = as_texts(X)
         predicted, true = (as_label_sets(labels, len(texts)) for labels in (self.predict(texts), y))
         right = [set(ours) == set(theirs) for ours, theirs in zip(predicted, true, strict=True)]
-        return float(np.average(right, weights=sample_weight))
+        counted = np.array([bool(own) or self.thresholds_ is not None for own in true])
+        return float(np.average(right, weights=counted * (1 if sample_weight is None else np.asarray(sample_weight))))
 
     def verdicts(self, X: Any, reasons: int = 5) -> list[Verdict]:
         """Each text's labels, their probabilities and a few reasons, in one pass."""
@@ -164,7 +165,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         if limit is not None and (rest := rows[limit:]):
             rows[limit:] = [(f"({len(rest):,} more)", "rest", sum(value for _, _, value in rest))]
         rows.append(("(bias)", "bias", float(why.bias[0])))
-        table = pd.DataFrame(rows, columns=["term", "kind", "contribution"]).assign(label=self.classes_[place])
+        table = pd.DataFrame(rows, columns=["term", "kind", "contribution"])
+        table["label"] = self.classes_[[place] * len(rows)]
         score = logits[0, 0] * (2 * place - 1) if model.is_binary else logits[0, place]
         table.attrs = {"label": self.classes_[place], "score": float(score), "probability": float(probabilities[place])}
         return table

@@ -132,6 +132,12 @@ def test_texts_and_labels_may_come_in_any_container(kind):
 def test_unlabelled_rows_are_left_out():
     model = GraphClassifier().fit([*TEXTS, "refund", "password", "x"], [*LABELS, None, np.nan, pd.NA])
     assert np.array_equal(model.predict_proba(TEXTS), GraphClassifier().fit(TEXTS, LABELS).predict_proba(TEXTS))
+    assert model.score(TEXTS[:2], ["billing", None]) == 1
+
+
+def test_a_fold_with_no_word_to_train_on_is_passed_over():
+    texts = [f"{number}\x1e{number}" for number in range(40)]
+    assert GraphClassifier(token_pattern="x").fit([*texts, "x"], [0, 1] * 20 + [1]).predict(["x"]).tolist() == [1]
 
 
 def test_a_label_with_one_example_can_be_predicted():
@@ -161,6 +167,7 @@ def test_many_labels_keep_few_weights():
         ([], [], "No text has a label"),
         (TEXTS, None, "needs labels"),
         (TEXTS, 3, "needs labels"),
+        (TEXTS, dict(zip(TEXTS, LABELS, strict=True)), "needs labels"),
         (TEXTS, [{"a": 1}] * 4, "cannot be a label"),
         (TEXTS, LABELS[:3], "4 texts and 3 labels"),
         (TEXTS, np.zeros((4, 2)), "all zeros"),

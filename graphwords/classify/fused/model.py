@@ -49,7 +49,7 @@ class FusedModel:
 
         scores, truth = [np.zeros((MEMBERS, 0, len(outputs)))], [np.zeros((0, len(outputs)), bool)]
         for training, held_out in _splits(texts, marks):
-            if np.diff(tokens.offsets)[training].any():
+            if np.diff(features.degrees.indptr)[training].any():
                 scores.append(members_of(training).scores(features.take(held_out)))
                 truth.append(marks[held_out].toarray()[:, outputs.start :])
         used = np.array([True, True, True, len(space.grams) > 0])

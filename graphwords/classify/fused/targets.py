@@ -1,6 +1,6 @@
 """Labels as people give them, to numbers and back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -30,8 +30,8 @@ class Targets:
 
         None and NaN leave a row out. An empty list, or a row of zeros, says that none of the labels applies.
         """
-        if not isinstance(labels, Iterable) and not hasattr(labels, "shape"):
-            raise InputError("A classifier needs labels: call fit(texts, labels).")
+        if isinstance(labels, (Mapping, Set)) or not (isinstance(labels, Iterable) or hasattr(labels, "shape")):
+            raise InputError("A classifier needs labels, one entry for each text in order: call fit(texts, labels).")
         labels = list(labels) if isinstance(labels, Iterator) else labels
         try:
             sets = as_label_sets(labels, rows)
