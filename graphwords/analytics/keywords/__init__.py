@@ -1,0 +1,47 @@
+"""Key phrases of each document."""
+
+from collections.abc import Collection, Iterable
+
+import numpy as np
+import pandas as pd
+
+from graphwords.analytics.conditions import Day, Where
+from graphwords.analytics.keywords.phrases import Shares, key_phrases
+from graphwords.analytics.search import every_match, row_limit, texts_of
+from graphwords.analytics.selection import select
+from graphwords.analytics.view import View
+from graphwords.settings import Settings
+
+_TEXTS_A_READ = 5_000
+
+
+def keywords_of(
+    ids: list[str], texts: list[str], settings: Settings, hidden: Collection[str], limit: int | None,
+    shares: Shares | None = None,
+) -> pd.DataFrame:  # fmt: skip
+    """Rows of id, phrase and score: the texts in order, each one's best phrase first."""
+    rows, phrases, scores = key_phrases(texts, settings, hidden, row_limit(limit), shares)
+    return pd.DataFrame({"id": [ids[row] for row in rows.tolist()], "phrase": phrases, "score": scores})
+
+
+def stored_keywords(
+    view: View, document: Iterable[str], where: Where, since: Day, until: Day, limit: int | None
+) -> pd.DataFrame:
+    """The same for stored documents. A word's rarity is that in the whole corpus, whichever are chosen."""
+    selection, ids = every_match(view, where, since, until), list(dict.fromkeys(document))
+    if not ids:
+        selection.report()
+        ids = selection.ids
+    elif selection.conditions:
+        texts_of(view, ids)
+        ids = [name for name in ids if name in selection.members]
+    size, hidden = max(select(view).size, 1), set(view.read("search/hidden")[0]["terms"])
+
+    def shares(terms: list[str]) -> np.ndarray:
+        found = view.read("search/term_documents", terms=list(set(terms)))[0]
+        documents = dict(zip(found["terms"], found["documents"], strict=True))
+        return np.array([documents.get(term) or 1 for term in terms]) / size
+
+    batches = [ids[start : start + _TEXTS_A_READ] for start in range(0, len(ids) or 1, _TEXTS_A_READ)]
+    tables = [keywords_of(own, texts_of(view, own), view.settings, hidden, limit, shares) for own in batches]
+    return pd.concat(tables, ignore_index=True)

@@ -1,0 +1,76 @@
+"""The runs of words that could be key phrases, found by word lists and endings and with no tagger."""
+
+from collections.abc import Callable, Collection
+from functools import cache
+from pathlib import Path
+from string import ascii_lowercase
+from typing import NamedTuple
+
+import numpy as np
+
+from graphwords.analytics.keywords.words import Words
+from graphwords.settings import negators, read_word_list
+
+MOST_WORDS = 4
+# The "de" of "mot de passe", where English and German would make a compound.
+_LINKS = {"french": {"de"}, "italian": {"di"}, "portuguese": {"de"}, "spanish": {"de"}}
+_LONE_LETTERS = set(ascii_lowercase)
+_BEFORE_VERBS = {"i", "you", "he", "she", "it", "we", "they", "which", "who"}
+_BEFORE_VERBS |= {"can", "could", "will", "would", "may", "might", "must", "should"}
+_AFTER_VERBS = {"the", "a", "an", "its", "their", "our", "my", "your", "his", "these", "them", "me", "us", "how"}
+
+
+class Candidates(NamedTuple):
+    """Places among all the tokens. A run that is too long for one phrase is cut into several."""
+
+    starts: np.ndarray
+    lengths: np.ndarray
+    is_cut: np.ndarray
+    is_content: np.ndarray  # for each token: it is in a run, and neither a negator nor a link
+
+
+def find_candidates(words: Words, hidden: Collection[str], language: str) -> Candidates:
+    ids, lowered = words.written.ids, [*map(str.lower, words.written.terms), ""]
+    follows = np.ones(len(ids) + 1, bool)
+    follows[words.written.offsets] = False
+
+    def each(test: Callable[[str], bool]) -> np.ndarray:
+        return np.fromiter(map(test, lowered), bool, len(lowered))[ids]
+
+    def after(flags: np.ndarray) -> np.ndarray:
+        return np.roll(flags, 1) & follows[:-1]
+
+    def before(flags: np.ndarray) -> np.ndarray:
+        return np.roll(flags, -1) & follows[1:]
+
+    is_negator = each(negators(language).__contains__)
+    shown = [any(map(str.isalnum, term)) and term.lower() not in hidden for term in words.terms]
+    content = np.array(shown)[ids] & ~is_negator & ~each(str.isdigit)
+    content &= ~np.array([word in _LONE_LETTERS for word in (*words.written.terms, "")])[ids]
+    if language == "english":
+        content &= ~each(_is_english_filler) & ~after(each(_BEFORE_VERBS.__contains__))
+        content &= ~before(each(_AFTER_VERBS.__contains__)) | after(is_negator)
+        participle = each(lambda word: word.endswith("ed") and not word.endswith("eed") and len(word) > 4)
+        content &= ~participle | before(content & ~participle) | after(is_negator)
+    # "No signal" must not become "signal".
+    opens = is_negator & before(content)
+    inside = content | opens | (each(_LINKS.get(language, set()).__contains__) & after(content) & before(content))
+    continues = inside & after(inside) & ~opens
+    run_starts = np.flatnonzero(inside & ~continues)
+    run_ends = np.flatnonzero(inside & ~before(continues)) + 1
+    pieces = -((run_starts - run_ends) // MOST_WORDS)
+    run = np.repeat(np.arange(len(pieces)), pieces)
+    starts = run_starts[run] + MOST_WORDS * (np.arange(len(run)) - np.searchsorted(run, run))
+    ends = np.minimum(starts + MOST_WORDS, run_ends[run])
+    starts, ends = starts + ~(content | opens)[starts], ends - ~content[ends - 1]
+    return Candidates(starts, ends - starts, pieces[run] > 1, content)
+
+
+def _is_english_filler(word: str) -> bool:
+    is_adverb = len(word) > 5 and word.endswith("ly") and not word.endswith(("mbly", "pply", "maly", "mily", "poly"))
+    return is_adverb or word in _english_fillers()
+
+
+@cache
+def _english_fillers() -> frozenset[str]:
+    return frozenset(" ".join(read_word_list(Path(__file__).with_name("english.txt"))).split())

@@ -1,0 +1,97 @@
+"""Documents ranked by the weights of terms in their graphs."""
+
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
+
+import pandas as pd
+
+from graphwords.analytics.conditions import Day, Where, parse
+from graphwords.analytics.lookup import UnknownTermError, find_terms, stored_term
+from graphwords.analytics.selection import Selection, selection_of
+from graphwords.analytics.view import View
+from graphwords.analytics.wording import note
+from graphwords.errors import InputError
+from graphwords.settings import COLUMN_BREAK
+
+_MOST_TERMS = 50
+_MOST_HOLDERS = 20_000  # of a document's telling terms together; the commoner ones after that add little
+
+
+def search(
+    view: View, words: str | Iterable[str], *, where: Where = None, since: Day = None, until: Day = None,
+    limit: int | None = 10,
+) -> pd.DataFrame:  # fmt: skip
+    """The documents that are most about some words: id, score, text and snippet. Test documents are found too."""
+    typed = words if isinstance(words, str) else " ".join(map(str, words))
+    found = {text: stored_term(view, text) for text in view.tokenizer.terms(typed)}
+    known = list(filter(None, found.values())) or find_terms(view, typed)
+    for missing in (text for text, term in found.items() if not term and any(found.values())):
+        try:
+            find_terms(view, missing)
+        except UnknownTermError as error:
+            note("%s", error)
+    wanted = [term for term in known if not term.hidden] or known
+    if ignored := [term.word for term in known if term not in wanted]:
+        note("Ignored, because hidden: %s.", ", ".join(ignored))
+    selection = every_match(view, where, since, until)
+    weights = {term.text: 1.0 for term in wanted}
+    return _table(view, ranked(view, weights, _ids(selection), limit, favour_all=True), weights)
+
+
+def similar(
+    view: View, id: str | int, *, where: Where = None, since: Day = None, until: Day = None, limit: int | None = 10
+) -> pd.DataFrame:
+    """The documents that are most like one: id, score, text and snippet."""
+    name = str(id)
+    texts_of(view, [name])
+    terms = view.read("search/telling_terms", id=name, limit=_MOST_TERMS)
+    read_before = accumulate((row["documents"] for row in terms), initial=0)
+    weights = {
+        row["term"]: row["weight"] for row, read in zip(terms, read_before, strict=False) if read < _MOST_HOLDERS
+    }
+    selection = every_match(view, where, since, until)
+    rows = ranked(view, weights, _ids(selection), row_limit(limit) + 1, favour_all=False)
+    return _table(view, [row for row in rows if row["id"] != name][:limit], weights)
+
+
+def ranked(
+    view: View, weights: Mapping[str, float], ids: list[str] | None, limit: int | None, favour_all: bool
+) -> list[dict]:
+    """Rows of id, score and text, the best first; from `ids`, or from all the documents."""
+    return view.read("search/documents", weights=dict(weights), ids=ids, favour_all=favour_all, limit=row_limit(limit))
+
+
+def texts_of(view: View, ids: list[str]) -> list[str]:
+    texts = {row["id"]: row["text"] for row in view.read("search/texts", ids=ids)}
+    if missing := [name for name in ids if name not in texts]:
+        raise InputError(f"No document has the id {missing[0]!r}; `graphwords documents` lists them.")
+    return [texts[name] for name in ids]
+
+
+def every_match(view: View, where: Where, since: Day, until: Day) -> Selection:
+    """The selection with its test documents, since finding a document teaches no model anything."""
+    return selection_of(view, parse(view, where, since, until), True)
+
+
+def row_limit(limit: int | None) -> int:
+    if limit is not None and limit < 1:
+        raise InputError(f"--limit must be at least 1, not {limit}.")
+    return int(min(limit or 2**30, 2**30))
+
+
+def _ids(selection: Selection) -> list[str] | None:
+    """The ids to choose from, or None for all. Says how many they are."""
+    selection.report()
+    return list(selection.members) if selection.conditions else None
+
+
+def _table(view: View, rows: list[dict], terms: Mapping[str, float]) -> pd.DataFrame:
+    from graphwords.analytics.search.snippets import snippet
+
+    if not rows:
+        note("No document matches.")
+    cells = [
+        (row["id"], row["score"], row["text"].replace(COLUMN_BREAK, "\n"), snippet(view.tokenizer, row["text"], terms))
+        for row in rows
+    ]
+    return pd.DataFrame(cells, columns=["id", "score", "text", "snippet"])

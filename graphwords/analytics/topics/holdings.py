@@ -1,0 +1,64 @@
+"""Which documents hold which of the commonest terms, in an order that no history of loads can change."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from graphwords.analytics.view import View
+from graphwords.db.order import id_order
+from graphwords.settings import negators
+from graphwords.threads import map_threads, offsets_of
+
+MOST_TERMS = 2_000
+FEWEST_DOCUMENTS = 3
+_TERMS_A_QUERY = 100
+_READERS = 4
+
+
+@dataclass(frozen=True)
+class Holdings:
+    """`matrix` is 1 where a document, by id, holds a term, by text. Test documents have rows but do not count."""
+
+    matrix: sparse.csr_array
+    terms: list[str]
+    words: list[str]
+    ids: list[str]
+    counted: np.ndarray
+    stored_topics: np.ndarray  # 0 where a document has none
+
+    def of(self, members: Container[str]) -> sparse.csr_array:
+        """The rows of some documents."""
+        return self.matrix[np.array([name in members for name in self.ids], bool)]
+
+
+def read_holdings(view: View) -> Holdings:
+    documents = view.read("topics/documents")[0]
+    order = sorted(range(len(documents["ids"])), key=lambda row: id_order(documents["ids"][row]))
+    nodes, topics, is_test = (np.array(documents[name], np.int64)[order] for name in ("nodes", "topics", "is_test"))
+    vocabulary = view.read(
+        "topics/vocabulary",
+        fewest=FEWEST_DOCUMENTS,
+        most=int((is_test == 0).sum()) // 2,
+        excluded=sorted(negators(view.settings.language)),
+        limit=MOST_TERMS,
+    )
+    words = dict(sorted((row["term"], row["word"]) for row in vocabulary))
+    ids = [documents["ids"][row] for row in order]
+    return Holdings(_matrix(view, list(words), nodes), list(words), list(words.values()), ids, is_test == 0, topics)
+
+
+def _matrix(view: View, terms: list[str], nodes: np.ndarray) -> sparse.csr_array:
+    by_node = np.argsort(nodes)
+    ascending = nodes[by_node]
+
+    def holders(start: int) -> list[np.ndarray]:
+        own = terms[start : start + _TERMS_A_QUERY]
+        found = {row["term"]: row["holders"] for row in view.read("topics/holders", terms=own)}
+        return [by_node[np.searchsorted(ascending, found[term])] for term in own]
+
+    columns = [rows for part in map_threads(holders, range(0, len(terms), _TERMS_A_QUERY), _READERS) for rows in part]
+    rows = np.concatenate([np.empty(0, np.int64), *columns])
+    entries = np.ones(len(rows), np.int32), rows, offsets_of(list(map(len, columns)))
+    return sparse.csc_array(entries, shape=(len(nodes), len(terms))).tocsr()

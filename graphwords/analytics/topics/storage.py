@@ -1,0 +1,63 @@
+"""Keeping the stored topics equal to those of the stored documents."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from graphwords.analytics.view import Answers, View
+from graphwords.analytics.wording import note
+from graphwords.db.state import State
+from graphwords.errors import InputError
+from graphwords.queries import cypher
+
+_ROWS_A_WRITE = 10_000
+_HIGHEST_RESOLUTION = 100
+
+
+def keep(corpus: Answers, resolution: float | None = None) -> None:
+    """Have a corpus keep topics from now on. With no resolution, the kept one stays; the first is 1."""
+    if resolution is not None and not 0 < resolution <= _HIGHEST_RESOLUTION:
+        raise InputError(f"--resolution must be above 0 and at most {_HIGHEST_RESOLUTION}, not {resolution}; try 1.")
+
+    def are_kept(view: View) -> bool:
+        return view.record.topics is not None and resolution in (None, view.record.topics["resolution"])
+
+    if not corpus.answer(are_kept):
+        with corpus.changing() as view:
+            if not are_kept(view):
+                note("Finding topics. They are stored, and kept current from now on.")
+                view.record.topics = {"resolution": float(resolution or 1)}
+                view.record.save(view.database.write, State.RANKING)
+
+
+def refresh(view: View) -> None:
+    """Find the topics with the kept options, and write what differs. The caller is the writer, in state RANKING."""
+    from graphwords.analytics.topics.grouping import group
+    from graphwords.analytics.topics.holdings import read_holdings
+
+    assert view.record.topics is not None
+    holdings = read_holdings(view)
+    found = group(holdings.matrix, holdings.counted, view.record.topics["resolution"])
+
+    sources, targets = ([holdings.terms[end] for end in ends.tolist()] for ends in found.edges[:2])
+    edges = _by_ends(sources, targets, found.edges.scores.tolist(), found.edges.documents.tolist())
+    stored = _by_ends(**view.read("topics/edges")[0])
+    _write(view, "delete_edges", [ends for ends in stored if ends not in edges])
+    _write(view, "write_edges", [(*ends, *values) for ends, values in edges.items() if stored.get(ends) != values])
+
+    old = {row["term"]: row["topic"] for row in view.read("topics/terms")}
+    new = dict.fromkeys(old, 0) | dict(zip(holdings.terms, found.terms.tolist(), strict=True))
+    _write(view, "write_terms", [(term, topic or None) for term, topic in new.items() if topic != old.get(term, 0)])
+
+    documents = zip(holdings.ids, found.documents.tolist(), holdings.stored_topics.tolist(), strict=True)
+    _write(view, "write_documents", [(name, topic or None) for name, topic, before in documents if topic != before])
+
+
+def _by_ends(
+    sources: list[str], targets: list[str], scores: list[float], documents: list[int]
+) -> dict[tuple[str, str], tuple[float, int]]:
+    return dict(zip(zip(sources, targets, strict=True), zip(scores, documents, strict=True), strict=True))
+
+
+def _write(view: View, query: str, rows: Sequence[Any]) -> None:
+    for start in range(0, len(rows), _ROWS_A_WRITE):
+        view.database.write(cypher(f"topics/{query}"), rows=rows[start : start + _ROWS_A_WRITE])

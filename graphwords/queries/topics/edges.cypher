@@ -1,0 +1,5 @@
+// The graph whose communities are the topics.
+// Returns: sources, targets, scores and documents; all lists.
+MATCH (source:Term)-[edge:ASSOCIATED]->(target:Term)
+RETURN collect(source.text) AS sources, collect(target.text) AS targets, collect(edge.score) AS scores,
+  collect(edge.documents) AS documents
