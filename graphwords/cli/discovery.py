@@ -39,9 +39,11 @@ def topics(corpus: "Corpus", output: Output, **options: Any) -> None:
       graphwords topics --across week
     """
     table = corpus.topics(**options)
-    if output.format != "table":
-        return output.show(table)
-    return _show_topics(table, output, options["shares"])
+    if output.format == "table":
+        return _show_topics(table, output, options["shares"])
+    if output.format == "csv" and "quotes" in table:
+        table["quotes"] = ["\n".join(own) for own in table["quotes"]]  # a quote may hold the semicolon of lists
+    return output.show(table)
 
 
 @click.command()

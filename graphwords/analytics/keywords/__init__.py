@@ -1,12 +1,11 @@
 """Key phrases of each document."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 import pandas as pd
 
 from graphwords.analytics.conditions import Day, Where
-from graphwords.analytics.keywords.phrases import Shares, key_phrases
 from graphwords.analytics.search import every_match, row_limit, texts_of
 from graphwords.analytics.selection import select
 from graphwords.analytics.view import View
@@ -17,9 +16,11 @@ _TEXTS_A_READ = 5_000
 
 def keywords_of(
     ids: list[str], texts: list[str], settings: Settings, hidden: Collection[str], limit: int | None,
-    shares: Shares | None = None,
+    shares: Callable[[list[str]], np.ndarray] | None = None,
 ) -> pd.DataFrame:  # fmt: skip
     """Rows of id, phrase and score: the texts in order, each one's best phrase first."""
+    from graphwords.analytics.keywords.phrases import key_phrases
+
     rows, phrases, scores = key_phrases(texts, settings, hidden, row_limit(limit), shares)
     return pd.DataFrame({"id": [ids[row] for row in rows.tolist()], "phrase": phrases, "score": scores})
 

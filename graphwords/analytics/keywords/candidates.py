@@ -1,15 +1,14 @@
 """The runs of words that could be key phrases, found by word lists and endings and with no tagger."""
 
 from collections.abc import Callable, Collection
-from functools import cache
-from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
 
+from graphwords.analytics.keywords.fillers import fillers
 from graphwords.analytics.keywords.words import Words
-from graphwords.settings import negators, read_word_list
+from graphwords.settings import negators
 
 MOST_WORDS = 4
 # The "de" of "mot de passe", where English and German would make a compound.
@@ -68,9 +67,4 @@ def find_candidates(words: Words, hidden: Collection[str], language: str) -> Can
 
 def _is_english_filler(word: str) -> bool:
     is_adverb = len(word) > 5 and word.endswith("ly") and not word.endswith(("mbly", "pply", "maly", "mily", "poly"))
-    return is_adverb or word in _english_fillers()
-
-
-@cache
-def _english_fillers() -> frozenset[str]:
-    return frozenset(" ".join(read_word_list(Path(__file__).with_name("english.txt"))).split())
+    return is_adverb or word in fillers("english")

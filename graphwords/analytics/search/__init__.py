@@ -7,14 +7,15 @@ import pandas as pd
 
 from graphwords.analytics.conditions import Day, Where, parse
 from graphwords.analytics.lookup import UnknownTermError, find_terms, stored_term
-from graphwords.analytics.selection import Selection, selection_of
+from graphwords.analytics.selection import Selection, select, selection_of
 from graphwords.analytics.view import View
 from graphwords.analytics.wording import note
 from graphwords.errors import InputError
 from graphwords.settings import COLUMN_BREAK
 
+_MANY_HOLDERS = 10_000
 _MOST_TERMS = 50
-_MOST_HOLDERS = 20_000  # of a document's telling terms together; the commoner ones after that add little
+_MOST_HOLDERS = 15_000  # of a document's telling terms together; the commoner ones after that add little
 
 
 def search(
@@ -30,9 +31,13 @@ def search(
             find_terms(view, missing)
         except UnknownTermError as error:
             note("%s", error)
-    wanted = [term for term in known if not term.hidden] or known
+    wanted = sorted([term for term in known if not term.hidden] or known, key=lambda term: term.documents)
+    if wanted[-1].documents > _MANY_HOLDERS:
+        # A word of most documents costs the most to look up, and hardly changes a score.
+        half = select(view).size / 2
+        wanted = [term for term in wanted if term.documents <= half] or wanted[:1]
     if ignored := [term.word for term in known if term not in wanted]:
-        note("Ignored, because hidden: %s.", ", ".join(ignored))
+        note("Ignored, as hidden or in most documents: %s.", ", ".join(ignored))
     selection = every_match(view, where, since, until)
     weights = {term.text: 1.0 for term in wanted}
     return _table(view, ranked(view, weights, _ids(selection), limit, favour_all=True), weights)

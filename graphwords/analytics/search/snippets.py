@@ -8,15 +8,19 @@ from graphwords.text import Span, Tokenizer
 
 WIDTH = 160
 _LEAD = 40
-_CHARACTERS_READ = 100_000
+_CHARACTERS_READ = (4_000, 40_000, 400_000)  # a long text is read only as far as it takes to find a term
 
 
 def snippet(tokenizer: Tokenizer, text: str, terms: Collection[str]) -> str:
     """One line of about `WIDTH` characters, with … where the text goes on."""
-    shown, spans = tokenizer.spans(text[:_CHARACTERS_READ])
+    for size in _CHARACTERS_READ:
+        shown, spans = tokenizer.spans(text[:size])
+        matches = [span for span in spans if span.term in terms]
+        if len(text) <= size or (matches and matches[0].end < len(shown) - WIDTH):
+            break
     start, end = 0, len(shown)
     if end > WIDTH:
-        first, last = _densest([span for span in spans if span.term in terms])
+        first, last = _densest(matches)
         earliest = min(max(first - _LEAD, last - WIDTH), end - WIDTH)
         if last > WIDTH:
             start = next(span.start for span in spans if span.start >= min(earliest, first))

@@ -9,6 +9,7 @@ from graphwords.errors import InputError
 
 _PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _MOST_COLUMNS = 5_000
+_OWN_COLUMNS = ("topic", "terms", "documents", "share", "quotes", "quote_ids", "change")
 
 
 def crossed(
@@ -25,7 +26,7 @@ def crossed(
         raise InputError(
             f"--across {across} makes {len(found):,} columns, over {_MOST_COLUMNS:,}; choose a coarser one."
         )
-    names = [f"{across}={name}" if name in table.columns else name for name in found]
+    names = [f"{across}={name}" if name in _OWN_COLUMNS else name for name in found]
     sizes = pd.Series(list(map(len, found.values())), names, int)
     counts = pd.DataFrame([[len(own.intersection(ids)) for ids in found.values()] for own in members], columns=names)
     if period and (half := len(dated := [name for name in names if name != NO_VALUE]) // 2):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from graphwords.analytics.keywords.fillers import fillers
 from graphwords.analytics.view import View
 from graphwords.db.order import id_order
 from graphwords.settings import negators
@@ -37,11 +38,12 @@ def read_holdings(view: View) -> Holdings:
     documents = view.read("topics/documents")[0]
     order = sorted(range(len(documents["ids"])), key=lambda row: id_order(documents["ids"][row]))
     nodes, topics, is_test = (np.array(documents[name], np.int64)[order] for name in ("nodes", "topics", "is_test"))
+    language = view.settings.language
     vocabulary = view.read(
         "topics/vocabulary",
         fewest=FEWEST_DOCUMENTS,
         most=int((is_test == 0).sum()) // 2,
-        excluded=sorted(negators(view.settings.language)),
+        excluded=sorted(negators(language) | fillers(language)),
         limit=MOST_TERMS,
     )
     words = dict(sorted((row["term"], row["word"]) for row in vocabulary))

@@ -4,6 +4,7 @@
 // Example: {"fewest": 3, "most": 200, "excluded": ["not"], "limit": 20}
 MATCH (term:Term)
 WHERE $fewest <= term.documents <= $most AND NOT term.hidden
-WITH term WHERE NOT toLower(term.text) IN $excluded AND NOT term.text =~ '[A-Za-z]|[0-9]{1,2}'
-RETURN term.text AS term, coalesce(term.word, term.text) AS word, term.documents AS documents
+WITH term, coalesce(term.word, term.text) AS word
+WHERE NOT toLower(word) IN $excluded AND NOT word =~ '[A-Za-z]|[0-9]{1,2}'
+RETURN term.text AS term, word, term.documents AS documents
 ORDER BY documents DESC, term LIMIT $limit
