@@ -20,17 +20,19 @@ from graphwords.text import Tokenizer
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 SCRIPTS = {"Cyrillic": "абцдефгхийклмнопярстувшжыз", "accented": "ábçdéfghíjklmñöpqrstüvwxyz"}
 
-# Peak resident memory that the call adds, once both libraries are loaded and warm.
+# Peak resident memory that the call adds, once both libraries are loaded and warm. Linux only.
 PEAK = """
-import gc, resource, psutil
+import gc, pathlib
 from benchmarks.weights import *
 texts, labels = labelled("20ng")
 make = lambda: {}
 make().fit_transform(texts[:50], labels[:50])
 gc.collect()
-before = psutil.Process().memory_info().rss
+status = lambda key: int(pathlib.Path("/proc/self/status").read_text().split(key)[1].split()[0]) * 1024
+pathlib.Path("/proc/self/clear_refs").write_text("5")
+before = status("VmRSS:")
 make().fit_transform(texts, {})
-print((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 - before) / 1e6)
+print((status("VmHWM:") - before) / 1e6)
 """
 
 

@@ -1,6 +1,8 @@
 """Running kernels that release the GIL on several cores."""
 
+import ctypes
 import mmap
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -11,6 +13,8 @@ import numpy as np
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _SMALL_BYTES = 2**17
+# glibc holds on to freed memory, so without this the peaks of successive steps would add up.
+_return_free_memory = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
 
 
 def thread_count(n_jobs: int | None) -> int:
@@ -29,6 +33,8 @@ def stream_threads(
     if len(items) < 2 or (threads := thread_count(n_jobs)) == 1:
         yield from map(function, items)
         return
+    if _return_free_memory:
+        _return_free_memory(0)
     with ThreadPoolExecutor(threads) as pool:
         yield from pool.map(function, items)
 

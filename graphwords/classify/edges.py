@@ -16,6 +16,7 @@ from graphwords.threads import chunks, map_threads, offsets_of
 EDGE_SHARE = 0.7  # the length of a row's edge features, beside node features of length 1
 _ADJACENT = Settings(window=2, directed=True)
 _THREAD_TOKENS = 500_000
+_BLOCK = 256
 
 
 @dataclass(frozen=True)
@@ -81,24 +82,39 @@ def pair_factors(present: sparse.csr_matrix, rows: np.ndarray, labels: Groups | 
 def _find_pairs(
     ids: np.ndarray, offsets: np.ndarray, places: np.ndarray, starts: np.ndarray, seconds: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The number of distinct known pairs in each document, and those pairs. O(tokens x log pairs)."""
+    """The number of distinct known pairs in each document, and those pairs. O(tokens x log pairs).
+
+    A block of binary searches goes on in step, so that their waits for memory overlap.
+    """
     sizes, found = np.empty(len(offsets) - 1, np.int64), np.empty(offsets[-1] - offsets[0], np.int32)
     seen = np.zeros(len(seconds), np.bool_)
+    low, left, wanted = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.int32)
     filled = 0
     for document in range(len(sizes)):
         own, first = filled, -1
-        for at in range(offsets[document], offsets[document + 1]):
-            second = places[ids[at]] if ids[at] >= 0 else -1
-            if first >= 0 and second >= 0 and starts[first + 1] > starts[first]:
-                pair, left = starts[first], starts[first + 1] - starts[first]
-                while left > 1:
-                    half = left >> 1
-                    pair += half * (seconds[np.uint64(pair + half)] <= second)
-                    left -= half
-                if seconds[pair] == second and not seen[pair]:
-                    seen[pair], found[filled] = True, pair
-                    filled += 1
-            first = second
+        for block in range(offsets[document], offsets[document + 1], _BLOCK):
+            searches = 0
+            for at in range(block, min(block + _BLOCK, offsets[document + 1])):
+                second = places[ids[at]] if ids[at] >= 0 else -1
+                if first >= 0 and second >= 0:
+                    low[searches], wanted[searches] = starts[first], second
+                    left[searches] = starts[first + 1] - starts[first]
+                    searches += left[searches] > 0
+                first = second
+            unfinished = 1
+            while unfinished:
+                unfinished = 0
+                for search in range(searches):
+                    half = left[search] >> np.uint32(1)
+                    low[search] += half * np.uint32(seconds[low[search] + half] <= wanted[search])
+                    left[search] -= half
+                    unfinished |= half
+            for search in range(searches):
+                pair = low[search]
+                is_new = (seconds[pair] == wanted[search]) & (not seen[pair])
+                found[filled] = pair
+                seen[pair] |= is_new
+                filled += is_new
         for entry in range(own, filled):
             seen[found[entry]] = False
         sizes[document] = filled - own

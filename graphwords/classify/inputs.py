@@ -35,10 +35,11 @@ def as_label_sets(labels: Any, rows: int) -> list[tuple[Hashable, ...]]:
         marks = sparse.csr_array(labels != 0)
         sets = [tuple(own.tolist()) for own in np.split(marks.indices, marks.indptr[1:-1])]
     else:
-        sets = [
-            (own,) if type(own) in (str, int) else _present(own if isinstance(own, SEVERAL) else (own,))
-            for own in as_list(labels)
-        ]
+        labels = as_list(labels)
+        if set(map(type, labels)) <= {str, int}:
+            sets = list(map({label: (label,) for label in set(labels)}.__getitem__, labels))
+        else:
+            sets = [_present(own if isinstance(own, SEVERAL) else (own,)) for own in labels]
     if len(sets) != rows:
         raise InputError(f"There are {rows:,} texts and {len(sets):,} labels; give a label, or None, for each text.")
     return sets
@@ -46,10 +47,10 @@ def as_label_sets(labels: Any, rows: int) -> list[tuple[Hashable, ...]]:
 
 def is_quantity(label_sets: list[tuple[Hashable, ...]]) -> bool:
     """Whether a target is a measurement and not classes: fractions, or numbers that mostly occur once."""
-    distinct: set[Any] = set(chain.from_iterable(label_sets))
+    distinct: set[Any] = set(chain.from_iterable(set(label_sets)))
     if not all(isinstance(value, (int, float, np.number)) for value in distinct):
         return False
-    single = all(len(own) < 2 for own in label_sets)
+    single = max(map(len, label_sets), default=0) < 2
     return any(value % 1 for value in distinct) or (single and len(distinct) > max(20, len(label_sets) / 2))
 
 
@@ -59,7 +60,7 @@ def as_list(values: Any) -> list[Any]:
 
 
 def _checked(texts: list[Any], row: int | None = None) -> list[str]:
-    for index, text in enumerate(texts):
+    for index, text in enumerate(texts if set(map(type, texts)) != {str} else ()):
         if not isinstance(text, str):
             raise InputError(
                 f"The text in row {index if row is None else row} (counting from 0) is {text!r:.40}, not a string; "

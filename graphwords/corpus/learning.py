@@ -113,7 +113,7 @@ def _computed_features(documents: "pl.DataFrame", settings: Settings, weighting:
 
     name = weighting.document_score(settings)
     tokens = Tokenizer(settings).encode(documents["text"].to_list())
-    labels, split = [own or [] for own in documents["labels"].to_list()], documents["split"].to_list()
+    labels, split = [set(own or ()) for own in documents["labels"].to_list()], documents["split"].to_list()
     training = np.flatnonzero([own != "test" for own in split])
     columns = weighting.fit(tokens, training, Groups.by_label(training, (labels[row] for row in training))[0], settings)
     scores = score_graphs(tokens, Groups.each(np.arange(len(tokens))), settings, name)

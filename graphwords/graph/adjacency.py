@@ -68,20 +68,23 @@ def count_neighbours(
     sequence: Array, places: Array, starts: Array, before: int, after: int, first: int, last: int
 ) -> Array:
     """How many other nodes stand within `before` places before, or `after` places after, each of a range of nodes."""
-    degrees, met_by = np.empty(last - first, np.int32), np.full(len(starts), -1, np.int32)
-    for node in range(first, last):
-        met_by[node] = node
-        degree = 0
-        for at in range(starts[node] - starts[first], starts[node + 1] - starts[first]):
-            place = np.int64(places[np.uint64(at)])
-            for side, reach in ((-1, before), (1, after)):
-                for step in range(1, reach + 1):
-                    other = sequence[np.uint64(place + side * step)]
-                    if other < 0:
-                        break
-                    degree += met_by[np.uint32(other)] != node
-                    met_by[np.uint32(other)] = node
-        degrees[node - first] = degree
+    degrees, met_by = np.zeros(last - first, np.int32), np.full(len(starts), -1, np.int32)
+    # One loop over all places, which come node by node: a loop for each node would end unpredictably.
+    for at in range(len(places) - 1):
+        place = np.int64(places[at])
+        node = sequence[np.uint64(place)]
+        met_by[np.uint32(node)] = node
+        met = 0
+        for side, reach in ((-1, before), (1, after)):
+            near = place
+            while near != place + side * reach:
+                near += side
+                other = sequence[np.uint64(near)]
+                if other < 0:
+                    break
+                met += met_by[np.uint32(other)] != node
+                met_by[np.uint32(other)] = node
+        degrees[np.uint64(node - first)] += met
     return degrees
 
 
@@ -97,19 +100,20 @@ def list_neighbours(
     others, counts = np.empty(most, np.uint32), np.zeros(most, np.int32)
     documents = np.zeros(most if len(owners) else 0, np.int32)
     seen_in = np.zeros(len(documents), np.int32)
-    degrees, slot_of = np.empty(last - first, np.int32), np.full(len(starts), -1, np.int64)
+    degrees, slot_of = np.zeros(last - first, np.int32), np.full(len(starts), -1, np.int64)
     edges = 0
-    for node in range(first, last):
-        own = edges
-        for at in range(starts[node] - starts[first], starts[node + 1] - starts[first]):
-            place = np.int64(places[np.uint64(at)])
-            for side, reach in ((-1, before), (1, after)):
-                for step in range(1, reach + 1):
-                    other = sequence[np.uint64(place + side * step)]
-                    if other < 0:
-                        break
-                    if other == node:
-                        continue
+    for at in range(len(places) - 1):
+        place = np.int64(places[at])
+        node = sequence[np.uint64(place)]
+        own = edges - degrees[np.uint64(node - first)]
+        for side, reach in ((-1, before), (1, after)):
+            near = place
+            while near != place + side * reach:
+                near += side
+                other = sequence[np.uint64(near)]
+                if other < 0:
+                    break
+                if other != node:
                     known = slot_of[np.uint32(other)]
                     slot = np.uint64(edges if known < own else known)
                     edges += known < own
@@ -118,7 +122,7 @@ def list_neighbours(
                     if len(owners):
                         documents[slot] += seen_in[slot] != owners[place]
                         seen_in[slot] = owners[place]
-        degrees[node - first] = edges - own
+        degrees[np.uint64(node - first)] = edges - own
     return degrees, others[:edges], counts[:edges], documents[:edges]
 
 

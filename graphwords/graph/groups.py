@@ -1,7 +1,8 @@
 """Which documents make each graph."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
+from itertools import chain, count
 
 import numpy as np
 
@@ -29,16 +30,16 @@ class Groups:
         return cls(np.asarray(rows, np.int64), np.array([0, len(rows)]))
 
     @classmethod
-    def by_label(cls, rows: np.ndarray, labels: Iterable[Iterable[Hashable]]) -> tuple["Groups", list]:
-        """A graph for each label, and the labels in that order; `labels` has those of each row."""
-        members: dict[Hashable, list[int]] = {}
-        for row, own in zip(rows.tolist(), labels, strict=True):
-            for label in own:
-                documents = members.setdefault(label, [])
-                if not documents or documents[-1] != row:
-                    documents.append(row)
-        flat = np.array([row for documents in members.values() for row in documents], np.int64)
-        return cls(flat, offsets_of(list(map(len, members.values())))), list(members)
+    def by_label(cls, rows: np.ndarray, labels: Iterable[Collection[Hashable]]) -> tuple["Groups", list]:
+        """A graph for each label, and the labels in that order; `labels` has the distinct ones of each row."""
+        labels = list(labels)
+        flat = list(chain.from_iterable(labels))
+        graph_of = dict(zip(dict.fromkeys(flat), count()))
+        graphs = np.fromiter(map(graph_of.__getitem__, flat), np.int64, len(flat))
+        members = np.repeat(rows, np.fromiter(map(len, labels), np.int64, len(labels))).astype(np.int64)
+        order = np.argsort(graphs, kind="stable")
+        offsets = offsets_of(np.bincount(graphs, minlength=len(graph_of)))
+        return cls(members[order], offsets), list(graph_of)
 
     def part(self, first: int, last: int) -> "Groups":
         offsets = self.offsets[first : last + 1]

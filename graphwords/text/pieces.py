@@ -1,5 +1,6 @@
 """Kernels that cut bytes into pieces and give equal pieces the same number."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,121 +8,156 @@ from numba import njit
 
 from graphwords.threads import room
 
+Array = np.ndarray
 NEWLINE = 10
-# What a byte can be. A joiner stays in a piece before a word byte, a point between digits and a suffix always;
+# What a byte can be. A joiner stays in a piece before a digit or letter, a point between digits and a suffix always;
 # otherwise they are marks, which stand alone. The first byte of a Han character starts a new piece.
-SEPARATOR, MARK, JOINER, POINT, SUFFIX, HAN, WORD = range(7)
+SEPARATOR, MARK, JOINER, POINT, SUFFIX, HAN, DIGIT, LETTER = range(8)
+_before, _kind, _after = np.indices((8, 8, 8)).reshape(3, -1)
+_CONTINUES = (
+    np.isin(_kind, (SUFFIX, DIGIT, LETTER))
+    | ((_kind == JOINER) & (_after >= DIGIT))
+    | ((_kind == POINT) & (_before == DIGIT) & (_after == DIGIT))
+).astype(np.uint8)
+_PADDING = b"\n" * 8
+_STRETCH = 4096  # bytes cut at once, so that their places stay in the processor's first cache
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_BYTES = np.array([2 ** (8 * length) - 1 for length in range(9)], np.uint64)
 
 
 class Pieces(NamedTuple):
     """Text `t` is the pieces `ids[offsets[t]:offsets[t + 1]]`, and piece `p` is line `p` of the bytes `lines`."""
 
-    ids: np.ndarray
-    offsets: np.ndarray
-    lines: np.ndarray
+    ids: Array
+    offsets: Array
+    lines: Array
 
 
-def number_pieces(data: bytes, bounds: np.ndarray, kinds: np.ndarray, cases: np.ndarray, marks: bool = False) -> Pieces:
-    """The pieces of the texts between `bounds`. `kinds` says what each byte is, and `cases` what it is read as."""
-    source, lowest = np.frombuffer(data, np.uint8), MARK if marks else HAN
-    ids, pool = room(len(data), np.int32), room(2 * len(data), np.uint8)
-    offsets = np.zeros(len(bounds), np.int64)
-    bits, used = max(8, len(data).bit_length() - 5), -1
+def number_pieces(
+    parts: Sequence[bytes | memoryview], bounds: Array, kinds: Array, lowercase: bool = False, marks: bool = False
+) -> Pieces:
+    """The pieces of the parts joined by newlines, in which texts lie between `bounds`. `kinds` has each byte's kind."""
+    data = np.frombuffer(bytearray(b"\n").join([*parts, _PADDING]), np.uint8)
+    eights = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
+    ids, lines, offsets = room(len(data), np.int32), room(2 * len(data), np.uint8), np.zeros(len(bounds), np.int64)
+    if lowercase:
+        _lower_ascii(data)
+    bits, used = max(8, len(data).bit_length() - 4), -1
     while used < 0:
         table = room(2 << bits, np.uint64).reshape(-1, 2)
-        used = _number_pieces(source, bounds, kinds, lowest, cases, table, 64 - bits, ids, offsets, pool)
+        used = _number_pieces(
+            data, eights, bounds, kinds, MARK if marks else HAN, table, 64 - bits, ids, offsets, lines
+        )
         bits += 2
-    return Pieces(ids[: offsets[-1]], offsets, pool[:used])
+    return Pieces(ids[: offsets[-1]], offsets, lines[:used])
+
+
+@njit(nogil=True, cache=True)
+def _lower_ascii(data: Array) -> None:
+    for at in range(len(data)):
+        data[at] |= 32 * (65 <= data[at] <= 90)
+
+
+@njit(nogil=True, cache=True)
+def _cut_stretch(data: Array, begin: int, end: int, kinds: Array, lowest: int, starts: Array, ends: Array) -> int:
+    """Fill in where the pieces start and end, and count them. No branch depends on the text, which is the cost."""
+    one = np.uint64(1)
+    started = ended = inside = in_word = np.uint64(0)
+    kind = around = np.uint64(kinds[data[begin]])
+    for at in range(np.uint64(begin), np.uint64(end)):
+        following = np.uint64(kinds[data[at + one]])
+        around = (around << np.uint64(3) | following) & np.uint64(511)
+        continues = in_word & _CONTINUES[around]
+        opens = np.uint64(kind >= np.uint64(lowest)) & (continues ^ one)
+        starts[started], ends[ended] = at, at
+        started += opens
+        ended += inside & (continues ^ one)
+        inside, in_word, kind = continues | opens, continues | np.uint64(kind >= np.uint64(HAN)), following
+    return np.int64(started)
 
 
 @njit(nogil=True, cache=True)
 def _number_pieces(
-    data: np.ndarray,
-    bounds: np.ndarray,
-    kinds: np.ndarray,
+    data: Array,
+    eights: Array,
+    bounds: Array,
+    kinds: Array,
     lowest: int,
-    cases: np.ndarray,
-    table: np.ndarray,
+    table: Array,
     shift: int,
-    ids: np.ndarray,
-    offsets: np.ndarray,
-    pool: np.ndarray,
+    ids: Array,
+    offsets: Array,
+    lines: Array,
 ) -> int:
-    """Fill `ids`, `offsets` and `pool`; give the pool's length, or -1 if the hash table is too small.
+    """Fill `ids`, `offsets` and `lines`; give the length of `lines`, or -1 if the hash table is too small.
 
-    Every text ends in a separator, and one more follows the last. A table row holds a piece's key, and its length
-    above its number. Up to seven bytes the key is the piece itself in base 257, so only longer ones are compared.
+    `eights[i]` is the eight bytes from `data[i]` on. A table row holds a piece's key, and its length above its number.
+    Up to eight bytes the key is the piece itself, so only longer ones are compared.
     """
-    starts = np.empty(len(table) // 2 + 1, np.int64)
-    mask = np.uint64(len(table) - 1)
-    one, half = np.uint64(1), np.uint64(32)
-    tokens = distinct = used = 0
-    for text in range(len(bounds) - 1):
-        at, end = np.uint64(bounds[text]), np.uint64(bounds[text + 1])
-        while at < end:
-            start = at
-            at += one
-            first_kind = kinds[data[start]]
-            if first_kind < lowest:
-                continue
-            key = np.uint64(cases[data[start]])
-            while first_kind >= HAN:
-                kind = kinds[data[at]]
-                if kind != WORD and not (
-                    kind == SUFFIX
-                    or (kind == JOINER and kinds[data[at + one]] == WORD)
-                    or (kind == POINT and 48 <= data[at + one] <= 57 and 48 <= data[at - one] <= 57)
-                ):
-                    break
-                key = key * np.uint64(257) + cases[data[at]]
-                at += one
-            length = at - start
-            slot = (key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(shift)
+    first_seen = np.empty(len(table) // 2 + 1, np.uint32)
+    starts = ends = np.empty(0, np.uint32)
+    mask, eight, half = np.uint64(len(table) - 1), np.uint64(8), np.uint64(32)
+    tokens = distinct = used = text = begin = 0
+    while begin < bounds[-1]:
+        end = min(begin + _STRETCH, bounds[-1])
+        while kinds[data[end - 1]] != SEPARATOR:
+            end += 1
+        if end - begin >= len(starts):
+            starts, ends = np.empty(end - begin + _STRETCH, np.uint32), np.empty(end - begin + _STRETCH, np.uint32)
+        for piece in range(_cut_stretch(data, begin, end, kinds, lowest, starts, ends)):
+            start, length = np.uint64(starts[piece]), np.uint64(ends[piece] - starts[piece])
+            while starts[piece] >= bounds[text + 1]:
+                text += 1
+                offsets[text] = tokens
+            key = eights[start] & _FIRST_BYTES[min(length, eight)]
+            for step in range(eight, length, eight):
+                key = (key ^ key >> half) * _MIXER + eights[start + min(step, length - eight)]
+            slot = (key * _MIXER) >> np.uint64(shift)
             while True:
                 entry = table[slot, 1]
-                if entry == 0:
-                    if 2 * distinct > len(table):
-                        return -1
-                    number = distinct
-                    distinct += 1
-                    table[slot, 0], table[slot, 1] = key, (length << half) | np.uint64(number)
-                    starts[number] = used
-                    for place in range(start, at):
-                        pool[used] = cases[data[place]]
-                        used += 1
-                    pool[used] = NEWLINE
-                    used += 1
-                    break
+                number = entry & np.uint64(0xFFFFFFFF)
                 if table[slot, 0] == key and entry >> half == length:
-                    number, differs = np.int64(entry & np.uint64(0xFFFFFFFF)), 0
-                    if length > 7:
-                        known = np.uint64(starts[number])
-                        for place in range(length):
-                            differs |= pool[known + place] ^ cases[data[start + place]]
+                    differs = np.uint64(0)
+                    for step in range(eight, length, eight):
+                        # Equal keys and equal later bytes leave no way for the first eight to differ.
+                        place = min(step, length - eight)
+                        differs |= eights[start + place] ^ eights[first_seen[number] + place]
                     if not differs:
                         break
-                slot = (slot + one) & mask
-            ids[tokens] = number
+                elif entry == 0:
+                    if 2 * distinct > len(table):
+                        return -1
+                    number = np.uint64(distinct)
+                    distinct += 1
+                    table[slot, 0], table[slot, 1], first_seen[number] = key, length << half | number, start
+                    for place in range(start, start + length):
+                        lines[used] = data[place]
+                        used += 1
+                    lines[used] = NEWLINE
+                    used += 1
+                    break
+                slot = (slot + np.uint64(1)) & mask
+            ids[np.uint64(tokens)] = number
             tokens += 1
-        offsets[text + 1] = tokens
+        begin = end
+    offsets[text + 1 :] = tokens
     return used
 
 
 @njit(nogil=True, cache=True)
-def expand_ranges(
-    pieces: np.ndarray, offsets: np.ndarray, ranges: np.ndarray, values: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def expand_ranges(pieces: Array, offsets: Array, ranges: Array, values: Array) -> tuple[Array, Array]:
     """Each piece replaced by its range of `values`, and how many of them each text gets. O(result)."""
     total = 0
     for piece in pieces:
-        total += ranges[piece, 1] - ranges[piece, 0]
+        total += ranges[np.uint32(piece), 1] - ranges[np.uint32(piece), 0]
     ids, sizes = np.empty(total, values.dtype), np.empty(len(offsets) - 1, np.int64)
     filled = 0
     for text in range(len(sizes)):
         before = filled
-        for at in range(offsets[text], offsets[text + 1]):
-            for word in range(ranges[pieces[at], 0], ranges[pieces[at], 1]):
-                ids[filled] = values[word]
+        for at in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
+            own = np.uint32(pieces[at])
+            for word in range(np.uint32(ranges[own, 0]), np.uint32(ranges[own, 1])):
+                ids[np.uint64(filled)] = values[word]
                 filled += 1
         sizes[text] = filled - before
     return ids, sizes

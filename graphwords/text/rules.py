@@ -12,8 +12,8 @@ LONGEST_TERM = 255
 _UNSPACED = r"[[\p{Han}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]&&[\p{L}\p{Nl}]]"
 _KATAKANA = r"[[\p{Katakana}&&\p{L}]ーｰﾞﾟ]"
 _HIRAGANA = r"[\p{Hiragana}&&\p{L}]"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}{_KATAKANA}{_HIRAGANA}]]"
-_RUN = rf"{_LETTER}++(?:\p{{M}}++{_LETTER}*+)*+"
+LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}{_KATAKANA}{_HIRAGANA}]]"
+_RUN = rf"{LETTER}++(?:\p{{M}}++{LETTER}*+)*+"
 _JOINER = r"(?:['’‘´\-‐‑_\u00ad\u200c\u200d]|(?<=[0-9])[.,](?=[0-9]))"
 _PICTURE = r"[\p{Extended_Pictographic}--[©®™]][\ufe0f\p{Emoji_Modifier}\U000e0020-\U000e007f]*+"
 

@@ -1,7 +1,7 @@
 """The default tokeniser on large inputs.
 
-A kernel cuts UTF-8 bytes into pieces at places that no token can span, and numbers them. The token pattern then runs
-once for each distinct piece instead of once for each token, so it remains the only definition of a token.
+A kernel cuts UTF-8 bytes into pieces at places that no token can span, and numbers them. A piece of letters is a word,
+and the token pattern runs once for each distinct other piece instead of once for each token.
 """
 
 from collections.abc import Sequence
@@ -12,96 +12,90 @@ import regex
 
 from graphwords.settings import COLUMN_BREAK
 from graphwords.text import pieces
-from graphwords.text.pieces import NEWLINE, Pieces, expand_ranges, number_pieces
-from graphwords.text.rules import TOKEN, TOKEN_OR_MARK, standard_spelling
+from graphwords.text.lines import as_ranges, chosen_lines, line_bounds, sort_lines
+from graphwords.text.pieces import Pieces, expand_ranges, number_pieces
+from graphwords.text.rules import LETTER, TOKEN, TOKEN_OR_MARK, standard_spelling
 from graphwords.text.tokens import BREAK, Tokens
-from graphwords.threads import Joined, chunks, offsets_of, stream_threads
+from graphwords.threads import Joined, chunks, map_threads, offsets_of, stream_threads
 
 _BLOCK_CHARACTERS = 2_000_000
+_BLOCK_BYTES = 300_000  # of distinct pieces
 
 _KINDS = np.full(256, pieces.SEPARATOR, np.uint8)
-_KINDS[[*(ascii_letters + digits + COLUMN_BREAK).encode(), *range(0x80, 0x100)]] = pieces.WORD
+_KINDS[[*(ascii_letters + COLUMN_BREAK).encode(), *range(0x80, 0x100)]] = pieces.LETTER
+_KINDS[list(digits.encode())] = pieces.DIGIT
 _KINDS[list(punctuation.encode())] = pieces.MARK
 _KINDS[list(b"'-_")] = pieces.JOINER
 _KINDS[list(b".,")] = pieces.POINT
 _KINDS[list(b"+#")] = pieces.SUFFIX
 _KINDS[0xE4:0xEA] = pieces.HAN
-_BY_SPACES = np.array([pieces.SEPARATOR if byte in b" \n" else pieces.WORD for byte in range(256)], np.uint8)
-_SAME_CASE = np.arange(256, dtype=np.uint8)
-_LOWER_CASE = np.frombuffer(_SAME_CASE.tobytes().lower(), np.uint8).copy()
-_NEEDS_PATTERN = np.array([not bytes([byte]).isalnum() and byte != NEWLINE for byte in range(256)])
+_BY_SPACES = np.array([pieces.SEPARATOR if byte in b" \n" else pieces.LETTER for byte in range(256)], np.uint8)
+
+# The characters of a piece that is one word. The kernel has already checked what stands beside a joiner or point.
+_OTHER, _LETTER, _ACCENT, _BETWEEN = range(4)
+_ROLE = regex.compile(rf"(?V1)({LETTER})|(\p{{M}})|(['\-_.,\n])")
 
 
 def scan(texts: Sequence[str], lowercase: bool, marks: bool, n_jobs: int | None) -> Tokens:
     """The words that the default pattern finds in each text, in their standard spelling; `marks` too."""
-    cases = _LOWER_CASE if lowercase else _SAME_CASE
 
-    def cut(span: tuple[int, int]) -> Pieces:
-        return _cut([text.encode("utf-8", "surrogatepass") for text in texts[span[0] : span[1]]], cases, marks)
+    def cut(parts: Sequence[bytes | memoryview]) -> Pieces:
+        bounds = offsets_of(np.fromiter(map(len, parts), np.int64, len(parts)) + 1)
+        return number_pieces(parts, bounds, _KINDS, lowercase, marks)
 
-    characters = offsets_of(list(map(len, texts)))
-    blocks = dict(enumerate(stream_threads(cut, chunks(characters, _BLOCK_CHARACTERS), n_jobs)))
+    def cut_block(span: tuple[int, int]) -> Pieces:
+        return cut([text.encode("utf-8", "surrogatepass") for text in texts[span[0] : span[1]]])
+
+    characters = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
+    blocks = map_threads(cut_block, chunks(characters, _BLOCK_CHARACTERS), n_jobs)
     # A piece alone is cut as it was in its text, so the same kernel merges the blocks' lists of pieces.
-    merged = _cut([block.lines.data for block in blocks.values()], cases, marks)
-    unmerged = {index: (block.ids, block.offsets) for index, block in blocks.items()}
+    merged = cut([block.lines.data for block in blocks])
+    unmerged = {index: (block.ids, block.offsets) for index, block in enumerate(blocks)}
     del blocks
-    ranges, word_ids, words = _words_of_pieces(merged.lines, TOKEN_OR_MARK if marks else TOKEN, lowercase)
+    ranges, words = _words_of_pieces(merged.lines, TOKEN_OR_MARK if marks else TOKEN, lowercase, n_jobs)
+    places, terms = sort_lines(words.lines)
+    if terms[:1] == [COLUMN_BREAK]:  # it sorts before every word, so its id becomes BREAK
+        places, terms = places + BREAK, terms[1:]
+    word_ids = places[words.ids]
 
     def expand(index: int) -> tuple[np.ndarray, np.ndarray]:
         own = merged.ids[merged.offsets[index] : merged.offsets[index + 1]]
-        return expand_ranges(*unmerged.pop(index), ranges[own], word_ids)
+        return expand_ranges(*unmerged.pop(index), ranges.take(own, axis=0), word_ids)
 
     ids, sizes = Joined(int(characters[-1]), np.int32), Joined(len(texts), np.int64)
     for own_ids, own_sizes in stream_threads(expand, range(len(unmerged)), n_jobs):
         ids.add(own_ids)
         sizes.add(own_sizes)
-    return Tokens(ids.array(), offsets_of(sizes.array()), words)
+    return Tokens(ids.array(), offsets_of(sizes.array()), terms)
 
 
-def _cut(texts: Sequence[bytes | memoryview], cases: np.ndarray, marks: bool) -> Pieces:
-    return number_pieces(
-        b"\n".join([*texts, b"\n"]), offsets_of([len(text) + 1 for text in texts]), _KINDS, cases, marks
-    )
+def _words_of_pieces(lines: np.ndarray, pattern: str, lowercase: bool, n_jobs: int | None) -> tuple[np.ndarray, Pieces]:
+    """For each piece the range of its words in a list of words, and that list."""
+    bounds, roles = line_bounds(lines), np.full(0x110000, -1, np.int8)
+
+    def respell(span: tuple[int, int]) -> tuple[np.ndarray, bytes]:
+        own = lines[bounds[span[0]] : bounds[span[1]]]
+        own_bounds, is_odd = line_bounds(own), _needs_pattern(own, roles)
+        plain, odd = np.flatnonzero(~is_odd), np.flatnonzero(is_odd)
+        found = regex.findall(pattern + r"|\n", chosen_lines(own, own_bounds, odd), concurrent=False)
+        text = chosen_lines(own, own_bounds, plain) + " ".join(found)  # still a line for each piece, now of its words
+        return np.append(plain, odd) + span[0], standard_spelling(text, lowercase).encode()
+
+    order, parts = zip(*map_threads(respell, chunks(bounds, _BLOCK_BYTES), n_jobs), strict=True)
+    data = b"".join(parts)
+    words = number_pieces([data], line_bounds(np.frombuffer(data, np.uint8)), _BY_SPACES)
+    ranges = np.empty((len(bounds) - 1, 2), np.int32)
+    ranges[np.concatenate(order)] = as_ranges(words.offsets)
+    return ranges, words
 
 
-def _words_of_pieces(lines: np.ndarray, pattern: str, lowercase: bool) -> tuple[np.ndarray, np.ndarray, list[str]]:
-    """For each piece the range of its words in a list of word ids; that list; the sorted words."""
-    bounds = _line_bounds(lines)
-    is_odd = np.zeros(len(bounds) - 1, bool)
-    is_odd[np.searchsorted(bounds, np.flatnonzero(_NEEDS_PATTERN[lines]), side="right") - 1] = True
-    plain, odd = np.flatnonzero(~is_odd), np.flatnonzero(is_odd)
-    found = regex.findall(pattern + r"|\n", _chosen_lines(lines, bounds, odd).decode("utf-8", "surrogatepass"))
-    # Still a line for each piece, now of its words.
-    data = _chosen_lines(lines, bounds, plain) + standard_spelling(" ".join(found), lowercase).encode()
-    words = number_pieces(data + b"\n", _line_bounds(np.frombuffer(data, np.uint8)), _BY_SPACES, _SAME_CASE)
-    ranges = np.empty((len(is_odd), 2), np.int32)
-    ranges[np.append(plain, odd)] = _ranges(words.offsets)
-    places, distinct = _sort_lines(words.lines)
-    if distinct[:1] == [COLUMN_BREAK]:  # it sorts before every word, so its id becomes BREAK
-        places, distinct = places + BREAK, distinct[1:]
-    return ranges, places[words.ids], distinct
-
-
-def _sort_lines(lines: np.ndarray) -> tuple[np.ndarray, list[str]]:
-    """Each line's place in sorted order, and the sorted lines."""
-    bounds = _line_bounds(lines)
-    # Ordering by the first eight bytes leaves Python's sort little to do.
-    prefixes = np.ndarray(len(lines) + 1, ">u8", lines.tobytes() + bytes(8), strides=(1,))[bounds[:-1]]
-    rough = np.argsort(prefixes.astype(np.uint64))
-    words = _chosen_lines(lines, bounds, rough).decode().split("\n")[:-1]
-    exact = sorted(range(len(words)), key=words.__getitem__)
-    places = np.empty(len(words), np.int32)
-    places[rough[exact]] = np.arange(len(words))
-    return places, list(map(words.__getitem__, exact))
-
-
-def _line_bounds(lines: np.ndarray) -> np.ndarray:
-    return np.append(0, np.flatnonzero(lines == NEWLINE) + 1)
-
-
-def _ranges(bounds: np.ndarray) -> np.ndarray:
-    return np.column_stack([bounds[:-1], bounds[1:]]).astype(np.int32)
-
-
-def _chosen_lines(lines: np.ndarray, bounds: np.ndarray, chosen: np.ndarray) -> bytes:
-    return expand_ranges(chosen.astype(np.int32), np.array([0, len(chosen)]), _ranges(bounds), lines)[0].tobytes()
+def _needs_pattern(lines: np.ndarray, roles: np.ndarray) -> np.ndarray:
+    """Which pieces may be anything but one word. `roles` remembers each character's role, or has -1."""
+    codes = np.frombuffer(str(lines.data, "utf-8", "surrogatepass").encode("utf-32-le", "surrogatepass"), "<u4")
+    for code in np.unique(codes[roles.take(codes) < 0]).tolist():
+        match = _ROLE.match(chr(code))
+        roles[code] = match.lastindex if match else _OTHER
+    role = roles.take(codes)
+    odd = (role == _OTHER) | ((role == _ACCENT) & (np.roll(role, 1) == _BETWEEN))
+    ends = np.flatnonzero(codes == pieces.NEWLINE)
+    return np.bincount(np.searchsorted(ends, np.flatnonzero(odd)), minlength=len(ends)) > 0
