@@ -1,4 +1,4 @@
-"""The guide's queries and style as files, for a Neo4j Browser that the package does not serve."""
+"""The way into Neo4j Browser: a managed server's guide, or its queries and style as files to import."""
 
 import csv
 import io
@@ -7,6 +7,8 @@ import re
 import zipfile
 from pathlib import Path
 
+from graphwords.analytics.view import View
+from graphwords.analytics.wording import note
 from graphwords.db.browser_jar import ASSETS
 from graphwords.errors import InputError
 from graphwords.files import replacing
@@ -16,6 +18,25 @@ INPUTS = ("term", "label", "against", "document", "topic", "words")
 """The guide's text parameters. An empty one picks an example."""
 
 _FOLDER = "graphwords"
+_IMPORTING = """In your server's Browser:
+  1. Drop %(favorites_zip)s on the page; in Browser 2025 or later, import %(favorites_csv)s under Saved Cypher.
+  2. Drop %(style)s on the page; in Browser 2025 or later, upload it from a picture's styling panel.
+  3. Turn off "Connect result nodes" in the settings, or Browser adds edges of its own.
+  4. Run the favourite that sets the inputs, then any other."""
+
+
+def prepare(view: View, folder: Path | None) -> dict[str, str | None]:
+    """Say how to get to the dashboards, and give the address or files that it takes."""
+    places: dict[str, str | None] = {}
+    if server := view.database.server:
+        places["browser"] = server.browser_url
+        note("Log in as neo4j, with the password in %s. The guide then opens by itself.", server.folder / "password")
+        if view.settings.stem:
+            note("Press `Real words` on its first slide, or pictures show stems.")
+    if folder or not server:
+        places |= _write_files(folder or Path(), view.settings.stem)
+        note(_IMPORTING, places)
+    return places
 
 
 def style(stemmed: bool) -> str:
@@ -26,27 +47,31 @@ def style(stemmed: bool) -> str:
 
 def favourites() -> dict[str, str]:
     """Each favourite's statement by its name, starting with those that set the parameters."""
-    inputs = json.dumps(dict.fromkeys(INPUTS, "") | {"limit": 30})
+    inputs = json.dumps(dict.fromkeys(INPUTS, ""))
     setting = {
-        "inputs": f"// Run this first; fill in any input, or leave it empty for an example.\n:params {inputs}\n",
-        "inputs-centrality": "// Run this before a centrality, with a document's id or a label's name.\n"
+        "inputs": f"// Inputs: run this first. Fill in any, or leave it empty for an example.\n:params {inputs}\n",
+        "inputs-centrality": "// Inputs of the centralities: give a document's id or a label's name.\n"
         ":param document => null;\n:param label => null;\n:param limit => 25\n",
     }
     shown = (query for query in catalogue() if query.name.startswith(("dashboard/", "centrality/")))
     return setting | {query.name.removeprefix("dashboard/").replace("/", "-"): query.text for query in shown}
 
 
-def write_files(folder: Path, stemmed: bool) -> dict[str, Path]:
+def _write_files(folder: Path, stemmed: bool) -> dict[str, str]:
     """Write the style, and the favourites in the forms of Browser 5 and of later ones."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot make the folder {folder}: {error.strerror}. Choose another with -o.") from error
-    contents = {"style.grass": style(stemmed).encode(), "favorites.zip": _zipped(), "favorites.csv": _listed()}
-    for name, content in contents.items():
-        with replacing(folder / f"graphwords-{name}") as file:
+    files = {
+        "favorites_zip": (folder / "graphwords-favorites.zip", _zipped()),
+        "favorites_csv": (folder / "graphwords-favorites.csv", _listed()),
+        "style": (folder / "graphwords-style.grass", style(stemmed).encode()),
+    }
+    for path, content in files.values():
+        with replacing(path) as file:
             file.write(content)
-    return {name: folder / f"graphwords-{name}" for name in contents}
+    return {kind: str(path) for kind, (path, _) in files.items()}
 
 
 def _zipped() -> bytes:

@@ -1,5 +1,109 @@
 """What a corpus can be turned into, as methods of `Corpus`."""
 
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from graphwords.analytics.conditions import Day, Where
+from graphwords.analytics.view import Answers
+from graphwords.analytics.wording import note
+from graphwords.errors import InputError
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from graphwords.analytics.export.graph import Graph
+
+FilePath = str | os.PathLike[str]
+
 
 class Outputs:
     """Dashboards, the report and graph files."""
+
+    def dashboard(self: Answers, folder: FilePath | None = None) -> pd.DataFrame:
+        """Get the corpus ready for Neo4j Browser, and say where to go; topics are found if none are kept.
+
+        A managed server serves the guide at `browser`. For any other server, or with `folder`, the guide's queries
+        and style are written as files to import.
+        """
+        from graphwords.analytics.dashboard import prepare
+
+        _keep_topics(self)
+        return pd.DataFrame([self.answer(lambda view: prepare(view, None if folder is None else Path(folder)))])
+
+    def report(
+        self: Answers,
+        path: FilePath = "report.html",
+        title: str | None = None,
+        where: Where = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> pd.DataFrame:
+        """Write one offline HTML page about the corpus or a selection; topics are found if none are kept."""
+        from graphwords.analytics.report.page import write_report
+
+        target = _target(path, (".html", ".htm"))
+        _keep_topics(self)
+        documents = self.answer(lambda view: write_report(view, target, title, where, since, until))
+        return pd.DataFrame([{"file": str(target), "documents": documents}])
+
+    def export(self: Answers, path: FilePath, **options: Any) -> pd.DataFrame:
+        """Write the graph that `to_networkx` gives for these options, as GraphML or CSV.
+
+        `X.csv` takes the edges, and `X.nodes.csv` the nodes. A node's `id` is its term, and `label` the word to show.
+        """
+        from graphwords.analytics.export.files import WRITERS
+
+        target = _target(path, tuple(WRITERS))
+        graph = _graph(self, **options)
+        edge_file, *node_files = WRITERS[target.suffix.lower()](graph, target)
+        for node_file in node_files:
+            note("The edges are in %s, and the nodes in %s.", edge_file, node_file)
+        return pd.DataFrame([{"file": str(edge_file), "nodes": len(graph.nodes), "edges": len(graph.edges)}])
+
+    def to_networkx(
+        self: Answers,
+        document: str | None = None,
+        label: str | None = None,
+        where: Where = None,
+        since: Day = None,
+        until: Day = None,
+        *,
+        limit: int | None = None,
+        visible: bool = False,
+        topics: bool = False,
+    ) -> "nx.Graph":
+        """The graph of a document, a label, a selection or else the collection, with its stored properties.
+
+        Nodes are the terms' texts. A selection's graph is the union of its documents' graphs, with counts and degrees.
+        `topics` takes the network behind the topics instead. `visible` leaves hidden terms out, and `limit` keeps
+        only that many of the strongest edges; neither changes the nodes' properties.
+        """
+        selection = {"document": document, "label": label, "where": where, "since": since, "until": until}
+        return _graph(self, **selection, limit=limit, visible=visible, topics=topics).to_networkx()
+
+
+def _keep_topics(corpus: Answers) -> None:
+    from graphwords.analytics.topics import keep
+
+    keep(corpus, None)
+
+
+def _graph(corpus: Answers, **options: Any) -> "Graph":
+    from graphwords.analytics.export.choice import chosen_graph
+
+    if options.get("topics"):
+        _keep_topics(corpus)
+    return corpus.answer(lambda view: chosen_graph(view, **options))
+
+
+def _target(path: FilePath, suffixes: tuple[str, ...]) -> Path:
+    """Refuse a file that cannot be right before the work is done."""
+    target = Path(path).expanduser()
+    if target.suffix.lower() not in suffixes:
+        raise InputError(f"{str(path)!r} does not end in {' or '.join(suffixes)}; give -o a name that does.")
+    if not target.parent.is_dir():
+        raise InputError(f"Cannot write {target}: there is no folder {target.parent}. Make it, or change -o.")
+    return target

@@ -9,4 +9,4 @@ WITH own ORDER BY term.hidden, own.degree DESC, own.text LIMIT 25
 WITH collect(own) AS terms
 UNWIND terms AS one
 OPTIONAL MATCH (one)-[edge:CO_OCCURS]->(other) WHERE other IN terms
-RETURN one, edge, other ORDER BY edge.count DESC, one.text, other.text LIMIT 60
+RETURN one, edge, other ORDER BY coalesce(edge.count, 0) DESC, one.text, other.text LIMIT 60

@@ -1,4 +1,7 @@
 // Parameters that make the centrality queries score one short document.
+// Parameters: none
+// Example: {}
 // Returns: document, label, limit
 MATCH (document:Document)
-RETURN document.id AS document, null AS label, 25 AS limit ORDER BY abs(document.terms - 22), document.id LIMIT 1
+WITH document.id AS id ORDER BY abs(document.terms - 22), id LIMIT 1
+RETURN id AS document, null AS label, 25 AS limit

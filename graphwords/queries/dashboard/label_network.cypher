@@ -14,7 +14,7 @@ UNWIND typical AS one
 MATCH (one)-[edge:CO_OCCURS]->(other) WHERE other IN typical
 WITH one, edge, other ORDER BY edge.documents DESC, one.text, other.text LIMIT 30
 // A label's own nodes know only stems, so in a stemmed corpus the collection's stand in for them.
-MATCH (one)-[:OF]->(first), (other)-[:OF]->(second)
+MATCH (first)<-[:OF]-(one)-[edge]->(other)-[:OF]->(second)
 OPTIONAL MATCH (first)-[shared:CO_OCCURS]->(second) WHERE first.word IS NOT NULL
 WITH coalesce(shared, edge) AS edge
 RETURN startNode(edge) AS one, edge, endNode(edge) AS other

@@ -1,4 +1,6 @@
 // The labels by size.
+// Parameters: none
+// Example: {}
 // Returns: label, documents, bar; largest first.
 MATCH (document:Document)
 OPTIONAL MATCH (document)-[:HAS_LABEL]->(label)

@@ -1,11 +1,13 @@
-// A map of the collection: five terms for each of its six heaviest topics, and their associations.
+// A map of the collection: five terms for each of its six largest topics, and their associations.
+// Parameters: none
+// Example: {}
 // Returns: one, edge, other; a picture.
 MATCH (term:Term)-[tie:ASSOCIATED]-(other) WHERE other.topic = term.topic
-WITH term, sum(tie.score) AS strength ORDER BY strength DESC, term.text
-WITH term.topic AS topic, sum(strength) AS weight, collect(term)[0] AS hub ORDER BY weight DESC, topic LIMIT 6
+WITH term, sum(tie.score) AS ties ORDER BY ties * sqrt(term.documents) DESC, term.text
+WITH term.topic AS topic, collect(term)[0] AS hub ORDER BY topic LIMIT 6
 CALL (hub) {
   MATCH (hub)-[tie:ASSOCIATED]-(near) WHERE near.topic = hub.topic
-  RETURN near ORDER BY tie.score DESC, near.text LIMIT 4
+  RETURN near ORDER BY tie.score * sqrt(tie.documents) DESC, near.text LIMIT 4
 }
 WITH collect(DISTINCT hub) + collect(near) AS terms
 UNWIND terms AS one

@@ -1,4 +1,6 @@
 // What the corpus holds.
+// Parameters: none
+// Example: {}
 // Returns: documents, labels, terms, edges, topics, window, dates
 MATCH (corpus:Corpus)
 CALL () {

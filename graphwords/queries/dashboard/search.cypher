@@ -6,9 +6,10 @@ UNWIND CASE trim($words) WHEN '' THEN [''] ELSE [word IN split($words, ' ') WHER
 WITH DISTINCT toLower(replace(btrim(word, ',.?!'), '’', "'")) AS typed
 CALL (typed) {
   MATCH (term:Term) WHERE CASE typed WHEN '' THEN NOT term.hidden AND trim($words) = ''
-    ELSE typed IN [toLower(term.text), term.word] OR term.word IS NOT NULL AND left(typed, size(term.text)) = term.text END
-  RETURN term ORDER BY CASE typed WHEN '' THEN COUNT { (term)-[:ASSOCIATED]-() } ELSE size(term.text) END DESC,
-    term.documents DESC, term.text LIMIT 1
+    ELSE typed IN [toLower(term.text), term.word] OR term.word IS NOT NULL AND size(term.text) > 3
+    AND typed STARTS WITH term.text AND size(typed) < size(term.text) + 5 END
+  RETURN term ORDER BY CASE typed WHEN '' THEN COUNT { (term)-[:ASSOCIATED]-() } * term.degree
+    ELSE size(term.text) END DESC, term.documents DESC, term.text LIMIT 1
 }
 WITH term, log10((COUNT { (:Document) } + 1.0) / (term.documents + 0.5)) AS idf
 MATCH (term)<-[:OF]-(own:DocumentTerm)<-[:CONTAINS]-(document)

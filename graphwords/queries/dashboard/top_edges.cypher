@@ -1,7 +1,7 @@
-// The collection's top edges: the pairs of visible terms that share a window in the most documents.
-// Parameters: $limit
-// Example: {"limit": 30}
+// The collection's top 30 edges: the pairs of visible terms that share a window in the most documents.
+// Parameters: none
+// Example: {}
 // Returns: one, edge, other; a picture.
 MATCH (one:Term {hidden: false})-[edge:CO_OCCURS]->(other {hidden: false})
 RETURN one, edge, other
-ORDER BY edge.documents DESC, edge.count DESC, one.text, other.text LIMIT toInteger($limit)
+ORDER BY edge.documents DESC, edge.count DESC, one.text, other.text LIMIT 30

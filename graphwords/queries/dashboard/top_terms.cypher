@@ -1,4 +1,6 @@
 // The collection's top terms by PageRank, less the hidden ones.
+// Parameters: none
+// Example: {}
 // Returns: term, documents, pagerank, bar
 MATCH (term:Term {hidden: false}) WHERE term.documents > 0
 WITH term ORDER BY term.pagerank DESC, term.documents DESC, term.text LIMIT 25

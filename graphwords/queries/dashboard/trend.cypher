@@ -4,9 +4,10 @@
 // Returns: term, period, documents, percent, bar; oldest first.
 WITH toLower(replace(trim($term), '’', "'")) AS typed
 MATCH (term:Term) WHERE term.documents > 0 AND CASE typed WHEN '' THEN NOT term.hidden
-  ELSE typed IN [toLower(term.text), term.word] OR term.word IS NOT NULL AND left(typed, size(term.text)) = term.text END
-WITH term ORDER BY CASE typed WHEN '' THEN COUNT { (term)-[:ASSOCIATED]-() } ELSE size(term.text) END DESC,
-  term.documents DESC, term.text LIMIT 1
+  ELSE typed IN [toLower(term.text), term.word] OR term.word IS NOT NULL AND size(term.text) > 3
+    AND typed STARTS WITH term.text AND size(typed) < size(term.text) + 5 END
+WITH term ORDER BY CASE typed WHEN '' THEN COUNT { (term)-[:ASSOCIATED]-() } * term.degree
+  ELSE size(term.text) END DESC, term.documents DESC, term.text LIMIT 1
 CALL () {
   MATCH (document:Document)
   WITH duration.inDays(min(date(document.date)), max(date(document.date))).days AS days

@@ -1,0 +1,1 @@
+"""A stored graph as tables, a networkx graph, GraphML or CSV."""

@@ -1,0 +1,76 @@
+"""A graph as GraphML, or as a node and an edge table in CSV. Rows are put together by polars, a chunk at a time."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import polars as pl
+import regex
+
+from graphwords.analytics.export.graph import Graph
+from graphwords.cells import csv_cell
+from graphwords.files import replacing
+
+_CHUNK_ROWS = 200_000
+_NOT_XML = regex.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ENTITIES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
+_XML_TYPES = {pl.String: "string", pl.Int64: "long", pl.Float64: "double", pl.Boolean: "boolean"}
+
+
+def write_graphml(graph: Graph, path: Path) -> list[Path]:
+    """One file. A character that XML cannot hold is spelled out, as in `\\u0001`."""
+    nodes, edges = _spelled(graph, _xml_text)
+    with replacing(path) as file:
+        file.writelines(part.encode() for part in _graphml(nodes, edges, graph.directed))
+    return [path]
+
+
+def write_tables(graph: Graph, path: Path) -> list[Path]:
+    """The edges in `path`, and the nodes beside it, with the columns that Gephi looks for."""
+    nodes, edges = _spelled(graph, csv_cell)
+    nodes_path = path.with_suffix(f".nodes{path.suffix}")
+    with replacing(path) as edge_file, replacing(nodes_path) as node_file:
+        edges.with_columns(type=pl.lit("directed" if graph.directed else "undirected")).write_csv(edge_file)
+        nodes.write_csv(node_file)
+    return [path, nodes_path]
+
+
+WRITERS = {".graphml": write_graphml, ".csv": write_tables}
+
+
+def _spelled(graph: Graph, spell: Callable[[str], str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The tables with terms as a format needs them: `id` is the term, and `label` the word to show."""
+    texts = graph.nodes["text"]
+    ids = pl.Series("id", list(map(spell, texts)), pl.String)
+    labels = pl.Series("label", list(map(spell, graph.nodes.get_column("word", default=texts))), pl.String)
+    # Spelling can make two terms alike, and they must stay two nodes.
+    ids = ids.zip_with(ids.is_first_distinct(), ids + " #" + pl.int_range(len(ids), eager=True).cast(pl.String))
+    nodes = pl.DataFrame([ids, labels]).hstack(graph.nodes.drop("text", "word", strict=False))
+    return nodes, graph.edges_named(ids)
+
+
+def _xml_text(text: str) -> str:
+    return escape(_NOT_XML.sub(lambda found: f"\\u{ord(found[0]):04x}", text), _ENTITIES)
+
+
+def _graphml(nodes: pl.DataFrame, edges: pl.DataFrame, directed: bool) -> Iterator[str]:
+    tables = (("node", nodes, ["id"]), ("edge", edges, ["source", "target"]))
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    for tag, table, attributes in tables:
+        for name, kind in table.drop(attributes).schema.items():
+            yield f'<key id="{_key(tag, name)}" for="{tag}" attr.name="{name}" attr.type="{_XML_TYPES[type(kind)]}"/>\n'
+    yield f'<graph edgedefault="{"directed" if directed else "undirected"}">\n'
+    for tag, table, attributes in tables:
+        own = [pl.format(f' {name}="{{}}"', name) for name in attributes]
+        data = [
+            pl.format(f'<data key="{_key(tag, name)}">{{}}</data>', name) for name in table.drop(attributes).columns
+        ]
+        line = pl.concat_str(pl.lit(f"<{tag}"), *own, pl.lit(">"), *data, pl.lit(f"</{tag}>\n"), ignore_nulls=True)
+        for chunk in table.iter_slices(_CHUNK_ROWS):
+            yield chunk.select(line.str.join("")).item()
+    yield "</graph>\n</graphml>\n"
+
+
+def _key(tag: str, name: str) -> str:
+    # Gephi knows a node's label and an edge's weight by these ids.
+    return name if name in ("label", "weight") else f"{tag[0]}_{name}"

@@ -1,0 +1,96 @@
+"""The report's rankings, labels, trends and settings, from the answers of the commands."""
+
+from datetime import date
+from pathlib import PurePath
+from typing import Any
+
+import pandas as pd
+
+from graphwords.analytics.columns import column_values
+from graphwords.analytics.selection import Selection
+from graphwords.analytics.terms.keyness import COLUMNS, keyness
+from graphwords.analytics.terms.pairing import pairs
+from graphwords.analytics.terms.rows import best, named
+from graphwords.analytics.terms.top import terms
+from graphwords.analytics.terms.trends import trend
+from graphwords.analytics.topics import topical_terms
+
+MOST_LABELS = 200
+_RANKED = 15
+_TERMS_A_LABEL = 8
+_CHARTS = 12
+_DAYS_SHOWN = 35
+
+
+def rankings(selection: Selection, chosen: dict[str, Any]) -> pd.DataFrame:
+    """Rows of ranking, term, score and documents."""
+    view, options = selection.view, {"limit": _RANKED, **chosen}
+    first = terms(view, **options)
+    found = {
+        "keyness" if "significant" in first else "pagerank": first,
+        "topical": topical_terms(view, selection).head(_RANKED),
+        "pairs": pairs(view, **options).rename(columns={"pair": "term"}),
+    }
+    return pd.DataFrame(
+        [(name, row.term, row.score, row.documents) for name, rows in found.items() for row in rows.itertuples()],
+        columns=["ranking", "term", "score", "documents"],
+    )
+
+
+def labels(selection: Selection) -> tuple[dict[str, int], pd.DataFrame]:
+    """The size of each label that some documents have and some lack, largest first; and the first ones' key terms."""
+    view, everyone = selection.view, selection.members
+    found = {name: everyone.intersection(ids) for name, ids in column_values(view, "label").items()}
+    names = sorted(
+        (name for name, ids in found.items() if ids and ids != everyone), key=lambda own: (-len(found[own]), own)
+    )
+    rows = []
+    for name in names[:MOST_LABELS]:
+        key_terms = best(keyness(view, found[name], everyone - found[name], "terms", None), _TERMS_A_LABEL)
+        rows += [(name, *row) for row in named(view, key_terms, COLUMNS).itertuples(index=False)]
+    return {name: len(found[name]) for name in names}, pd.DataFrame(rows, columns=["label", "term", *COLUMNS])
+
+
+def trends(selection: Selection, chosen: dict[str, Any], topics: pd.DataFrame, words: list[str]) -> pd.DataFrame:
+    """Rows of topic, name, period, documents, total and share; none unless the dates span some periods."""
+    view, columns = selection.view, ["topic", "name", "period", "documents", "total", "share"]
+    if not (span := date_span(selection)) or not (len(topics) or words):
+        return pd.DataFrame(columns=columns)
+    every = "day" if (span[1] - span[0]).days < _DAYS_SHOWN else None
+    parts = []
+    if len(topics):
+        crossed = trend(view, every=every, across="topic", **chosen)
+        for row in topics.head(_CHARTS).itertuples():
+            share, total = crossed[str(row.topic)], crossed["documents"]
+            counts = {"documents": (share * total).fillna(0).round().astype(int), "total": total, "share": share}
+            parts.append(crossed[["period"]].assign(topic=row.topic, name=", ".join(row.terms[:2]), **counts))
+    parts += [trend(view, word, every=every, **chosen).assign(topic=None, name=word) for word in words[:_CHARTS]]
+    rows = pd.concat(part.astype({"topic": object}) for part in parts)[columns]
+    used = rows["period"][rows["total"] > 0]
+    return rows[rows["period"].between(used.min(), used.max())] if used.nunique() > 1 else rows.head(0)
+
+
+def date_span(selection: Selection) -> tuple[date, date] | None:
+    """The days of the first and the last document."""
+    dates = column_values(selection.view, "date")
+    days = [date.fromisoformat(moment[:10]) for moment, ids in dates.items() if not selection.members.isdisjoint(ids)]
+    return (min(days), max(days)) if days else None
+
+
+def settings(selection: Selection) -> pd.DataFrame:
+    """What a reader needs to get the same results, less the options that are off."""
+    view = selection.view
+    options = view.settings.to_dict()
+    options["embeddings"] = options["embeddings"] and PurePath(options["embeddings"]).name
+    options["synonyms"] = [", ".join(group) for group in options["synonyms"]]
+    used = {
+        "selection": [condition.typed for condition in selection.conditions] or "all documents",
+        "not counted": selection.left_out().strip(),
+        "text columns": view.record.roles.get("text"),
+        **{name.replace("_", " "): value for name, value in options.items()},
+        "hidden besides function words": view.record.hide,
+        "function words shown": view.record.unhide,
+        "topic resolution": view.record.topics and view.record.topics["resolution"],
+    }
+    kept = {name: value for name, value in used.items() if value or value is False}
+    return pd.DataFrame(kept.items(), columns=["setting", "value"], dtype=object)
