@@ -1,16 +1,18 @@
 """The documents' columns, by the names that people know them by."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from graphwords.analytics.memo import per_view
+from graphwords.analytics.periods import PERIODS, period_name, period_number
 from graphwords.analytics.view import View
 from graphwords.analytics.wording import hint
 from graphwords.db.order import id_order
 from graphwords.errors import InputError
 
 NO_VALUE = "(none)"
+MOST_VALUES = 500
 _ROLES = ("label", "id", "date", "split", "fold")
 
 
@@ -45,18 +47,34 @@ def column_values(view: View, column: str) -> dict[Any, list[str]]:
 
 
 def groups(view: View, across: str, ids: Iterable[str]) -> dict[str, list[str]]:
-    """Some documents by their values in a column, in the values' order; last, those that have none. Dates by month."""
-    column, chosen = find_column(view, across), frozenset(ids)
+    """Some documents by their values in a column, in the values' order; last, those that have none.
+
+    Dates go by month, or by the period that is named in place of a column.
+    """
+    own_names = map(_key, (*view.record.columns, *view.record.roles.get("label", ())))
+    every = _key(across) if _key(across) in set(PERIODS).difference(own_names) else None
+    column, chosen = "date" if every else find_column(view, across), frozenset(ids)
+    every = every or "month"
     found: dict[str, set[str]] = defaultdict(set)
     values = column_values(view, column)
     for value in sorted(values, key=lambda value: (1, id_order(value)) if isinstance(value, str) else (0, value)):
         if members := chosen.intersection(values[value]):
-            found[value[:7] if column == "date" else spelled(value)] |= members
+            found[period_name(period_number(value, every), every) if column == "date" else spelled(value)] |= members
     if not found and chosen:
         raise InputError(f"None of these documents has a value for {across!r}; choose another column for --across.")
     if without := chosen.difference(*found.values()):
         found[NO_VALUE] |= without
     return {value: sorted(members) for value, members in found.items()}
+
+
+def headings(across: str, values: Collection[str], taken: Collection[str]) -> dict[str, str]:
+    """A cross-table's column for each value: the value itself, or `column=value` if one of them is taken."""
+    if len(values) > MOST_VALUES:
+        raise InputError(
+            f"{across!r} has {len(values):,} values here, and a cross-table takes {MOST_VALUES}; narrow it with --where."
+        )
+    prefix = f"{across}=" * any(value in taken for value in values)
+    return {value: prefix + value for value in values}
 
 
 def spelled(value: Any) -> str:

@@ -50,7 +50,7 @@ def find_term(view: View, typed: str) -> Term:
     return first
 
 
-def find_term_or_pair(view: View, typed: str, other: str | None) -> list[Term]:
+def find_term_or_pair(view: View, typed: str, other: str | None = None) -> list[Term]:
     """One term, or the two ends of an edge, which may be typed together as `pairs` prints them."""
     found = find_terms(view, typed) if other is None else [find_term(view, typed), find_term(view, other)]
     if len(found) > 2:

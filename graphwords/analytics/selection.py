@@ -7,8 +7,9 @@ from graphwords.analytics.columns import NO_VALUE, column_values
 from graphwords.analytics.conditions import Condition, Day, Where, all_ids, meeting, parse
 from graphwords.analytics.memo import per_view
 from graphwords.analytics.view import View
-from graphwords.analytics.wording import counted, note
+from graphwords.analytics.wording import counted, hint, note
 from graphwords.db.order import in_order
+from graphwords.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,11 @@ class Selection:
             return self.view.read("selection/size")[0]["documents"] - len(held_out(self.view))
         return len(self.members)
 
+    def among(self, counts: dict[str, int]) -> dict[str, int]:
+        """The entries, by document id, that are members."""
+        kept = counts.keys() - held_out(self.view) if self.is_whole else counts.keys() & self.members
+        return {name: counts[name] for name in kept}
+
     def describe(self) -> str:
         """Such as `57 documents (product=router, since 2026-03-01)`."""
         conditions = ", ".join(condition.typed for condition in self.conditions)
@@ -70,9 +76,16 @@ class Selection:
         return _meeting_all(self.view, self.conditions, strict=True)
 
 
-def select(view: View, where: Where = None, since: Day = None, until: Day = None) -> Selection:
+def select(
+    view: View, where: Where = None, since: Day = None, until: Day = None, label: str | None = None
+) -> Selection:
     """The selection for term statistics. Asking a view for the same one again costs nothing."""
-    return selection_of(view, parse(view, where, since, until))
+    conditions = parse(view, where, since, until)
+    if label is not None:
+        if (name := str(label)) not in (known := column_values(view, "label")):
+            raise InputError(f"There is no label {name!r}. {hint(name, known, 'labels')}")
+        conditions = Condition("label", "=", name, f"label={name}"), *conditions
+    return selection_of(view, conditions)
 
 
 @per_view

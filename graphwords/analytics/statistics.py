@@ -30,14 +30,10 @@ def npmi(both: np.ndarray, first: ArrayLike, second: ArrayLike, total: float) ->
     return np.log(both / chance) / -np.log(both / total)
 
 
-def p_values(g2: ArrayLike, freedom: int = 1) -> np.ndarray:
-    """The chi-squared tail of each G2, of either sign. It is a finite sum, which spares a query importing scipy."""
-    halves, places = np.unique(np.abs(np.asarray(g2, np.float64)) / 2, return_inverse=True)
-    tails = np.array([math.erfc(math.sqrt(half)) if freedom % 2 else 0.0 for half in halves.tolist()])
-    logs = np.log(np.maximum(halves, np.finfo(np.float64).tiny))
-    for power in np.arange(freedom % 2 / 2, freedom / 2).tolist():
-        tails += np.exp(power * logs - halves - math.lgamma(power + 1))
-    return np.minimum(tails, 1)[places]
+def p_values(g2: ArrayLike) -> np.ndarray:
+    """The chi-squared tail, with one degree of freedom, of each G2 of either sign. A query imports no scipy."""
+    roots = np.sqrt(np.abs(np.asarray(g2, np.float64)) / 2)
+    return np.array(list(map(math.erfc, roots.tolist())))
 
 
 def benjamini_hochberg(p: ArrayLike) -> np.ndarray:

@@ -1,0 +1,89 @@
+"""How strongly two terms are tied, and the neighbours of one."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from graphwords.analytics.conditions import Day, Where
+from graphwords.analytics.lookup import find_term
+from graphwords.analytics.memo import per_view
+from graphwords.analytics.selection import Selection, select
+from graphwords.analytics.statistics import npmi, signed_g2
+from graphwords.analytics.terms.choices import ASSOCIATIONS, LIMIT
+from graphwords.analytics.terms.rows import best, named, relaxing
+from graphwords.analytics.terms.tallies import margins, table, together
+from graphwords.analytics.view import View
+from graphwords.analytics.wording import note
+from graphwords.settings import choose
+
+FEWEST_DOCUMENTS = {"llr": 2, "count": 1, "npmi": 5, "jaccard": 2}
+
+
+def neighbors(
+    view: View,
+    term: str,
+    by: str = "llr",
+    *,
+    label: str | None = None,
+    min_documents: int | None = None,
+    limit: int | None = LIMIT,
+    where: Where = None,
+    since: Day = None,
+    until: Day = None,
+) -> pd.DataFrame:
+    """The terms most strongly tied to one, with the `count` and the `documents` of the edge to each."""
+    choose("association", by, ASSOCIATIONS)
+    selection, found = select(view, where, since, until, label), find_term(view, term)
+    selection.report()
+    answer = associates(view, selection, found.text, by, min_documents, limit)
+    if answer.empty:
+        note("%r shares no window with a visible term in enough of these documents.", found.word)
+    return answer
+
+
+def associates(
+    view: View, selection: Selection, term: str, by: str, min_documents: int | None, limit: int | None
+) -> pd.DataFrame:
+    """`neighbors` of a stored term."""
+
+    def scored(fewest: int) -> pd.DataFrame:
+        edges, own, total = _surroundings(view, selection, term, fewest)
+        others = edges[["margin", "holders"]].rename(columns={"holders": "documents"})
+        return edges.assign(score=strengths(by, edges, own, others, total))
+
+    rows = relaxing(scored, FEWEST_DOCUMENTS[by], min_documents)
+    return named(view, best(rows, limit), ("score", "count", "documents"))
+
+
+def strengths(by: str, edges: pd.DataFrame, first: pd.DataFrame, second: pd.DataFrame, total: int) -> ArrayLike:
+    """A score for each edge, from the `margin` and `documents` of its two ends and the sum of all margins."""
+    both = edges["documents"].to_numpy()
+    if by == "count" or edges.empty:
+        return edges["count"].to_numpy(np.int64 if by == "count" else np.float64)
+    if by == "jaccard":
+        return both / (first["documents"].to_numpy() + second["documents"].to_numpy() - both)
+    return (npmi if by == "npmi" else signed_g2)(both, first["margin"].to_numpy(), second["margin"].to_numpy(), total)
+
+
+def edges_in_documents(view: View, selection: Selection, term: str, side: str = "both") -> pd.DataFrame:
+    """The `count` and `documents` of a term's edges, by the other end, which may be `hidden`."""
+    return table(
+        view.read("terms/neighbors_in_documents", term=term, ids=list(selection.members), side=side)[0], ["text"]
+    )
+
+
+def _surroundings(view: View, selection: Selection, term: str, fewest: int) -> tuple[pd.DataFrame, pd.DataFrame, int]:
+    """The edges to visible terms with each one's `margin` and `holders`, the term's own counts, and the total."""
+    # A directed pair's two edges can share documents, which only the documents' own graphs can tell.
+    if selection.is_whole and not view.settings.directed:
+        (lists,), total = together(lambda: view.read("terms/neighbors", term=term, fewest=fewest), lambda: _total(view))
+        own = pd.DataFrame([lists.pop("own")])
+        return table(lists, ["text"]), own, total
+    edges, known = edges_in_documents(view, selection, term), margins(view, selection)
+    edges = edges[(edges["documents"] >= fewest) & (edges["hidden"] == 0)]
+    return edges.join(known.rename(columns={"documents": "holders"})), known.reindex([term]), known["margin"].sum()
+
+
+@per_view
+def _total(view: View) -> int:
+    return view.read("terms/total_margin")[0]["total"]

@@ -1,0 +1,6 @@
+"""What the questions' options can be. The command line reads these without importing pandas."""
+
+TERM_SCORES = ("pagerank", "degree", "in_degree", "out_degree", "closeness", "count", "documents", "keyness", "topical")
+ASSOCIATIONS = ("llr", "count", "npmi", "jaccard")
+LIMIT = 20
+WIDTH = 60

@@ -1,0 +1,102 @@
+"""What sets a group of documents apart."""
+
+import pandas as pd
+
+from graphwords.analytics.columns import groups, headings
+from graphwords.analytics.conditions import Day, Where, parse
+from graphwords.analytics.selection import Selection, select, selection_of
+from graphwords.analytics.terms.choices import LIMIT
+from graphwords.analytics.terms.keyness import COLUMNS, FEWEST_DOCUMENTS, key_rows, keyness, report_significance
+from graphwords.analytics.terms.pairing import usual_wordings
+from graphwords.analytics.terms.rows import best, named, relaxing
+from graphwords.analytics.terms.tallies import tally
+from graphwords.analytics.view import View
+from graphwords.analytics.wording import counted, note
+from graphwords.errors import InputError
+
+
+def compare(
+    view: View,
+    where: Where = None,
+    against: Where = None,
+    *,
+    since: Day = None,
+    until: Day = None,
+    across: str | None = None,
+    pairs: bool = False,
+    min_documents: int | None = None,
+    limit: int | None = LIMIT,
+) -> pd.DataFrame:
+    """The terms, or pairs, that more of a selection's documents hold than of the rest, or of `against`.
+
+    `against` keeps the conditions on other columns. With `across`, each of a column's values is set against the others.
+    """
+    selection, unit = select(view, where, since, until), "pairs" if pairs else "terms"
+    replacing = parse(view, against)
+    if across is not None:
+        if replacing:
+            raise InputError("--across sets each value against the others, so leave out --against.")
+        return _across(view, selection, across, unit, min_documents, limit)
+    if not selection.conditions:
+        raise InputError("Say which documents to compare: --where product=router, --since DATE or --across COLUMN.")
+    if replacing:
+        kept = [own for own in selection.conditions if own.column not in {other.column for other in replacing}]
+        group, others = two_groups(selection, selection_of(view, (*kept, *replacing)))
+    else:
+        group, others = two_groups(selection, selection_of(view, (), selection.with_test), is_rest=True)
+    return _answer(view, best(keyness(view, group, others, unit, min_documents), limit), group, COLUMNS)
+
+
+def two_groups(first: Selection, second: Selection, is_rest: bool = False) -> tuple[frozenset[str], frozenset[str]]:
+    """The members of two selections, with a note. A document in both is left out of the larger."""
+    group, others, shared = first.members, second.members, first.members & second.members
+    if len(group) > len(others):
+        group -= shared
+    else:
+        others -= shared
+    if not group:
+        raise InputError(f"There is nothing to compare in {first.describe()}; widen --where.{first.left_out()}")
+    if not others:
+        raise InputError(f"{first.describe()} leave none to compare with; narrow --where, or change --against.")
+    described = f"the other {len(others):,}" if is_rest else second.describe()
+    note("From %s, against %s.%s", first.describe(), described, first.left_out())
+    if shared and not is_rest:
+        note("Left out of the larger group, for being in both: %s.", counted(len(shared)))
+    return group, others
+
+
+def _across(
+    view: View, selection: Selection, across: str, unit: str, min_documents: int | None, limit: int | None
+) -> pd.DataFrame:
+    everyone = selection.members
+    parts = {value: frozenset(ids) for value, ids in groups(view, across, everyone).items()}
+    contrasted = {value: ids for value, ids in parts.items() if ids != everyone}
+    if not contrasted:
+        raise InputError(f"The {selection.describe()} do not differ in {across}; choose another column for --across.")
+    names = headings(across, parts, ("term", "group", *COLUMNS))
+    selection.report()
+    note("By %s: %s.", across, ", ".join(f"{value} {len(ids):,}" for value, ids in parts.items()))
+
+    def rows_with(fewest: int) -> pd.DataFrame:
+        tables = (
+            key_rows(view, ids, everyone - ids, unit, fewest).assign(group=own) for own, ids in contrasted.items()
+        )
+        return pd.concat(tables)
+
+    rows = relaxing(rows_with, FEWEST_DOCUMENTS, min_documents)
+    report_significance(rows, unit)
+    # The groups take turns, so that the largest does not fill the table.
+    rows = pd.concat(best(rows[rows["group"] == value], limit) for value in contrasted)
+    turns = rows.assign(turn=rows.groupby("group").cumcount()).reset_index(drop=True)
+    rows = rows.iloc[sorted(turns.sort_values(["turn", "score"], ascending=[True, False]).index[:limit])]
+    for value, ids in parts.items():
+        rows[names[value]] = tally(view, ids, unit)["documents"].reindex(rows.index, fill_value=0).to_numpy() / len(ids)
+    return _answer(view, rows, everyone, ("group", *COLUMNS, *names.values()))
+
+
+def _answer(view: View, rows: pd.DataFrame, ids: frozenset[str], columns: tuple[str, ...]) -> pd.DataFrame:
+    if rows.index.nlevels == 1:
+        return named(view, rows, columns)
+    answer = rows[list(columns)].reset_index(drop=True)
+    answer.insert(0, "term", usual_wordings(view, rows.index, ids)["pair"])
+    return answer

@@ -1,0 +1,31 @@
+"""The documents of a selection."""
+
+import pandas as pd
+
+from graphwords.analytics.conditions import Day, Where
+from graphwords.analytics.selection import selected_ids
+from graphwords.analytics.terms.rows import check_positive
+from graphwords.analytics.view import View
+from graphwords.analytics.wording import counted, note
+from graphwords.settings import COLUMN_BREAK
+
+_DOCUMENTS_A_READ = 2_000
+_OWN_COLUMNS = ("date", "split", "fold", "topic")
+
+
+def documents(
+    view: View, where: Where = None, *, since: Day = None, until: Day = None, limit: int | None = None
+) -> pd.DataFrame:
+    """The selected documents in the order of their ids, test documents too, with labels and the other columns."""
+    check_positive(limit=limit)
+    found = selected_ids(view, where, since, until)
+    ids, columns = found[:limit], [*_OWN_COLUMNS, *view.record.columns]
+    note("%s%s.", counted(len(found)), f"; these are the first {len(ids):,}" * (len(ids) < len(found)))
+    rows = [
+        (row["id"], row["labels"], *row["values"], row["text"].replace(COLUMN_BREAK, "\n"))
+        for start in range(0, len(ids), _DOCUMENTS_A_READ)
+        for row in view.read("groups/documents", ids=ids[start : start + _DOCUMENTS_A_READ], columns=columns)
+    ]
+    table = pd.DataFrame(rows, columns=["id", "labels", *columns, "text"], dtype=object)
+    unused = [name for name in _OWN_COLUMNS if table[name].isna().all()] + ["labels"] * (not any(table["labels"]))
+    return table.drop(columns=unused).convert_dtypes(convert_string=False).infer_objects()

@@ -1,0 +1,75 @@
+"""The most strongly tied pairs, and how people word them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+import pandas as pd
+
+from graphwords.analytics.conditions import Day, Where
+from graphwords.analytics.selection import select
+from graphwords.analytics.terms.association import FEWEST_DOCUMENTS, strengths
+from graphwords.analytics.terms.choices import ASSOCIATIONS, LIMIT
+from graphwords.analytics.terms.occurrences import occurrences, places, readings
+from graphwords.analytics.terms.rows import best, relaxing, words
+from graphwords.analytics.terms.tallies import READERS, margins, tally
+from graphwords.analytics.view import View
+from graphwords.db.order import in_order
+from graphwords.settings import choose
+from graphwords.threads import map_threads
+
+_SAMPLE = 25  # documents, spread over those with the pair
+
+
+def pairs(
+    view: View,
+    by: str = "llr",
+    *,
+    label: str | None = None,
+    min_documents: int | None = None,
+    limit: int | None = LIMIT,
+    where: Where = None,
+    since: Day = None,
+    until: Day = None,
+) -> pd.DataFrame:
+    """The most strongly tied pairs of terms in their usual order, each with its commonest `wording`."""
+    choose("association", by, ASSOCIATIONS)
+    selection = select(view, where, since, until, label)
+    selection.report()
+    known = margins(view, selection)
+
+    def scored(fewest: int) -> pd.DataFrame:
+        edges = tally(view, selection.members, "pairs", fewest)
+        edges = edges[edges["documents"] >= fewest]
+        first, second = (known.reindex(edges.index.get_level_values(end)) for end in (0, 1))
+        return edges.assign(score=strengths(by, edges, first, second, known["margin"].sum()))
+
+    rows = best(relaxing(scored, FEWEST_DOCUMENTS[by], min_documents), limit)
+    answer = usual_wordings(view, rows.index, selection.members).join(rows.reset_index(drop=True))
+    return answer[["pair", "score", "count", "documents", "wording"]]
+
+
+def usual_wordings(view: View, edges: Iterable[tuple[str, str]], ids: frozenset[str]) -> pd.DataFrame:
+    """For each edge its two words as a `pair`, in the order that most documents use, and its commonest `wording`."""
+    edges = list(edges)
+    wanted = defaultdict(list)
+    for edge, found in zip(edges, map_threads(lambda edge: occurrences(view, *edge), edges, READERS), strict=True):
+        members = in_order(ids.intersection(found))
+        for name in members[:: len(members) // _SAMPLE + 1]:
+            wanted[name].append(edge)
+    seen: dict[tuple[str, str], Counter[tuple[str, str]]] = {edge: Counter() for edge in edges}
+    for name, reading in readings(view, list(wanted)):
+        for edge in wanted[name]:
+            stretches = ((own.first, reading.text[own.start : own.end]) for own in places(view, reading, *edge))
+            seen[edge].update({(first, _spelled(view, text)) for first, text in stretches})
+    texts = sorted({text for edge in edges for text in edge})
+    shown = dict(zip(texts, words(view, texts), strict=True))
+    rows = []
+    for edge in edges:
+        ordered = max(edge, edge[::-1], key=lambda ends: sum(n for (own, _), n in seen[edge].items() if own == ends[0]))
+        wordings = sorted((-n, len(text), text) for (first, text), n in seen[edge].items() if first == ordered[0])
+        rows.append((" ".join(shown[text] for text in ordered), wordings[0][2]))
+    return pd.DataFrame(rows, columns=["pair", "wording"], dtype=str)
+
+
+def _spelled(view: View, text: str) -> str:
+    return " ".join((text.lower() if view.settings.lowercase else text).split())

@@ -1,0 +1,85 @@
+"""The passages behind a term or an edge."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from graphwords.analytics.conditions import Day, Where
+from graphwords.analytics.lookup import Term, find_term_or_pair, holders
+from graphwords.analytics.selection import Selection, select
+from graphwords.analytics.terms.choices import LIMIT, WIDTH
+from graphwords.analytics.terms.occurrences import Place, occurrences, places, readings
+from graphwords.analytics.terms.rows import check_positive
+from graphwords.analytics.view import View
+from graphwords.analytics.wording import counted, note
+from graphwords.db.order import in_order
+from graphwords.settings import COLUMN_BREAK
+
+_CUT_WORD = re.compile(r"\S{0,20}\s+")
+
+
+def context(
+    view: View,
+    term: str,
+    other: str | None = None,
+    *,
+    width: int = WIDTH,
+    limit: int | None = LIMIT,
+    where: Where = None,
+    since: Day = None,
+    until: Day = None,
+) -> pd.DataFrame:
+    """A passage for each place of a term, or of two terms within the window, with `width` characters on each side.
+
+    An edge has as many as its count. Past `limit`, each document gives one before any gives a second.
+    """
+    check_positive(limit=limit, width=width)
+    selection, found = select(view, where, since, until), find_term_or_pair(view, term, other)
+    texts = [own.text for own in found]
+    counts = selection.among(occurrences(view, *texts))
+    shares = _shared_out([(name, counts[name]) for name in in_order(counts)[:limit]], limit)
+    rows = [
+        (name, *_passage(reading.text, place, width))
+        for name, reading in readings(view, list(shares))
+        for place, _ in zip(places(view, reading, *texts), range(shares[name]), strict=False)
+    ]
+    total = sum(counts.values())
+    selection.report()
+    shown = f" These are {len(rows):,}; --limit gives more." * (len(rows) < total)
+    note("Found %s in %s.%s", counted(total, "place"), counted(len(counts)), shown)
+    if len(found) == 2:
+        _report_near_misses(view, selection, found, is_edge=bool(total))
+    return pd.DataFrame(rows, columns=["id", "left", "match", "right"], dtype=str)
+
+
+def _shared_out(counts: Sequence[tuple[str, int]], limit: int | None) -> dict[str, int]:
+    """How many places each document gives, when they take turns until there are `limit`."""
+    if limit is None or sum(count for _, count in counts) <= limit:
+        return dict(counts)
+    turns = sorted((turn, index) for index, (_, count) in enumerate(counts) for turn in range(min(count, limit)))
+    return {counts[index][0]: turn + 1 for turn, index in turns[:limit]}
+
+
+def _passage(text: str, place: Place, width: int) -> tuple[str, str, str]:
+    left, right = text[max(place.start - width, 0) : place.start], text[place.end : place.end + width]
+    if place.start > width:
+        left = _from_a_whole_word(text[place.start - width - 1] + left)
+    if place.end + width < len(text):
+        right = _from_a_whole_word((right + text[place.end + width])[::-1])[::-1]
+    return left.replace(COLUMN_BREAK, "\n"), text[place.start : place.end], right.replace(COLUMN_BREAK, "\n")
+
+
+def _from_a_whole_word(text: str) -> str:
+    """Without the first character, nor the rest of a word that it belongs to."""
+    cut = _CUT_WORD.match(text)
+    return text[cut.end() if cut else 1 :]
+
+
+def _report_near_misses(view: View, selection: Selection, pair: Sequence[Term], is_edge: bool) -> None:
+    first, second = pair
+    if view.settings.directed and (back := selection.among(occurrences(view, second.text, first.text))):
+        note("The edge from %r to %r has %s of its own.", second.word, first.word, counted(sum(back.values()), "place"))
+    elif not is_edge and (both := holders(view, first.text) & holders(view, second.text) & selection.members):
+        way = f"`context {first.word} --where has={second.word}`"
+        note("They never share a window, but they do share %s: see %s.", counted(len(both)), way)

@@ -1,0 +1,61 @@
+"""All about one term."""
+
+from typing import Any
+
+import pandas as pd
+
+from graphwords.analytics.columns import column_values
+from graphwords.analytics.conditions import Day, Where
+from graphwords.analytics.lookup import find_term
+from graphwords.analytics.selection import select
+from graphwords.analytics.terms.association import associates
+from graphwords.analytics.terms.occurrences import occurrences
+from graphwords.analytics.terms.tallies import together
+from graphwords.analytics.view import View
+from graphwords.analytics.wording import note
+
+_LISTED = 10
+
+
+def term(
+    view: View, term: str, *, limit: int | None = _LISTED, where: Where = None, since: Day = None, until: Day = None
+) -> pd.DataFrame:
+    """One row: a term's counts, its scores in the collection graph, ICW, LW, and lists of labels and neighbours.
+
+    The labels are those where the largest share of documents has the term. `limit` bounds both lists.
+    """
+    selection, found = select(view, where, since, until), find_term(view, term)
+    selection.report()
+    degree = "strength" if view.settings.edge_weight else "degree"
+    near, scores, labels = together(
+        lambda: associates(view, selection, found.text, "llr", None, limit)["term"].tolist(),
+        lambda: view.read("terms/scores", term=found.text, degree=degree)[0],
+        lambda: view.read("terms/labels", term=found.text, degree=degree),
+    )
+    if selection.is_whole:
+        count, documents = found.occurrences, found.documents
+        held = {row["label"]: (row["documents"], row["size"]) for row in labels}
+    else:
+        counts = selection.among(occurrences(view, found.text))
+        count, documents = sum(counts.values()), len(counts)
+        members = {label: selection.members.intersection(ids) for label, ids in column_values(view, "label").items()}
+        held = {label: (len(ids.intersection(counts)), len(ids)) for label, ids in members.items()}
+        note("Centralities, ICW and LW are those of the whole collection.")
+    ranked = sorted((-own / size, label, own) for label, (own, size) in held.items() if own)[:limit]
+    row = {"term": found.word, "count": count, "documents": documents, "share": documents / (selection.size or 1)}
+    kept = ("degree", "in_degree", "out_degree", "strength", "pagerank", "closeness", "topic")
+    row |= {name: scores["properties"][name] for name in kept if name in scores["properties"]}
+    row |= {"icw": scores["icw"], "lw": _label_weight(view, labels, degree) if found.documents else None}
+    row |= {"hidden": found.hidden, "labels": [label for _, label, _ in ranked]}
+    return pd.DataFrame([row | {"label_documents": [own for *_, own in ranked], "neighbors": near}])
+
+
+def _label_weight(view: View, labels: list[dict[str, Any]], degree: str) -> float:
+    """As `graph.weights.label_weights`, which a query cannot import: it brings numba."""
+    *others, highest = sorted(row["centrality"] for row in labels) or [0.0]
+    if not others or not highest:
+        return 1.0
+    elsewhere = sum(others) / len(others)
+    if elsewhere < min(filter(None, (*others, highest))):  # or else the floor is lower, and need not be found
+        elsewhere = max(elsewhere, view.read("terms/least_label_centrality", degree=degree)[0]["centrality"])
+    return max(highest / elsewhere, 1.0)

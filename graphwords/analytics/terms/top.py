@@ -1,0 +1,110 @@
+"""The top terms of the collection, a label, a selection or a document."""
+
+import pandas as pd
+
+from graphwords.analytics.conditions import Day, Where
+from graphwords.analytics.selection import Selection, select, selection_of
+from graphwords.analytics.terms import keyness
+from graphwords.analytics.terms.choices import LIMIT, TERM_SCORES
+from graphwords.analytics.terms.comparison import two_groups
+from graphwords.analytics.terms.rows import best, check_positive, named
+from graphwords.analytics.terms.tallies import tally
+from graphwords.analytics.view import View
+from graphwords.analytics.wording import note
+from graphwords.errors import InputError
+from graphwords.settings import choose
+
+_COLUMNS = ("score", "documents", "count")
+_COUNTS = ("count", "documents")
+_ALL = 2**31 - 1
+
+
+def terms(
+    view: View,
+    by: str | None = None,
+    *,
+    label: str | None = None,
+    document: str | None = None,
+    min_documents: int | None = None,
+    limit: int | None = LIMIT,
+    where: Where = None,
+    since: Day = None,
+    until: Day = None,
+) -> pd.DataFrame:
+    """The top visible terms: by PageRank in the collection or a document, by keyness in a label or a selection.
+
+    A label is set against the rest of the selection, and a selection against the rest of the corpus.
+    """
+    choose("ranking", by or "pagerank", TERM_SCORES)
+    check_positive(limit=limit, min_documents=min_documents)
+    if by in ("in_degree", "out_degree") and not view.settings.directed:
+        raise InputError(f"{by} needs a directed corpus; use --by degree, or `graphwords rebuild --directed`.")
+    selection = select(view, where, since, until, label)
+    if document is not None:
+        rows = _of_document(view, selection, str(document), by or "pagerank", min_documents or 0, limit)
+        return named(view, best(rows, limit), _COLUMNS)
+    if by == "keyness" or (by is None and selection.conditions):
+        around = selection_of(view, (), selection.with_test) if label is None else select(view, where, since, until)
+        if not selection.conditions:
+            raise InputError("Keyness sets some documents against the others; choose them with --label or --where.")
+        if by or (selection.members < around.members and selection.members):
+            rows = keyness.keyness(view, *two_groups(selection, around, is_rest=True), "terms", min_documents)
+            return named(view, best(rows, limit), keyness.COLUMNS)
+        if selection.members:
+            note("No other documents are left to compare with, so these terms are ranked by PageRank.")
+    selection.report()
+    if by == "topical":
+        from graphwords.analytics.topics import topical_terms
+
+        rows = topical_terms(view, selection)
+        if rows.empty:
+            note("No two terms share more of these documents than chance would give; try --by documents.")
+        return rows[rows["documents"] >= (min_documents or 1)].iloc[:limit].reset_index(drop=True)
+    return named(view, best(_scored(view, selection, by or "pagerank", min_documents or 1, limit), limit), _COLUMNS)
+
+
+def _scored(view: View, selection: Selection, by: str, fewest: int, limit: int | None) -> pd.DataFrame:
+    if selection.is_whole and _is_kept(view, "collection", by):
+        return _stored(view, "terms/top", by, fewest=fewest, limit=limit or _ALL)
+    if selection.label and _is_kept(view, "label", by):
+        return _stored(view, "terms/top_of_label", by, label=selection.label, fewest=fewest, limit=limit or _ALL)
+    if by in _COUNTS or not selection.size:
+        rows = tally(view, selection.members, "terms")
+        rows = rows.assign(score=rows[by if by in _COUNTS else "count"])
+    else:
+        from graphwords.analytics.terms.centralities import computed_centralities
+
+        rows = computed_centralities(view, selection, None, by)
+    return rows[rows["documents"] >= fewest]
+
+
+def _of_document(
+    view: View, selection: Selection, document: str, by: str, fewest: int, limit: int | None
+) -> pd.DataFrame:
+    if selection.conditions:
+        raise InputError("--document is one document's graph, so leave out --label, --where, --since and --until.")
+    if by in ("keyness", "topical", "documents"):
+        raise InputError(f"--by {by} needs several documents; `graphwords keywords` tells what is special in one.")
+    if not view.read("terms/texts", ids=[document]):
+        raise InputError(f"There is no document {document!r}; `graphwords documents` lists them.")
+    note("From 1 document, %s. The column `documents` counts in the whole collection.", document)
+    if _is_kept(view, "document", by):
+        return _stored(view, "terms/top_of_document", by, document=document, fewest=fewest, limit=limit or _ALL)
+    from graphwords.analytics.terms.centralities import computed_centralities
+
+    rows = _stored(view, "terms/top_of_document", "count", document=document, fewest=fewest, limit=_ALL)
+    return rows.assign(score=computed_centralities(view, selection, document, by)["score"].reindex(rows.index))
+
+
+def _is_kept(view: View, scope: str, by: str) -> bool:
+    return by in _COUNTS or by.rpartition("_")[2] in view.record.scores[scope]
+
+
+def _stored(view: View, query: str, by: str, **params: str | int) -> pd.DataFrame:
+    stored = by.replace("degree", "strength") if view.settings.edge_weight else by
+    rows = view.read(query, property=stored, **params)
+    table = pd.DataFrame(rows, columns=["text", *_COLUMNS, "nodes"]).set_index("text")
+    table = table.astype(int) if by in _COUNTS else table.astype(dict.fromkeys(table.columns, int) | {"score": float})
+    if by.endswith("degree"):  # as in networkx, a graph's only node has 1
+        table["score"] = (table["score"] / (table["nodes"] - 1)).where(table["nodes"] > 1, 1.0)
+    return table

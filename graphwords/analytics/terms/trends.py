@@ -1,0 +1,100 @@
+"""Shares of documents over time."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from graphwords.analytics.columns import column_values, groups, headings
+from graphwords.analytics.conditions import Day, Where
+from graphwords.analytics.lookup import find_term_or_pair, holders
+from graphwords.analytics.periods import PERIODS, period_name, period_number, period_range
+from graphwords.analytics.selection import Selection, select, selection_of
+from graphwords.analytics.terms.occurrences import occurrences
+from graphwords.analytics.view import View
+from graphwords.analytics.wording import counted, note
+from graphwords.errors import InputError
+from graphwords.settings import choose
+
+MOST_PERIODS = 50_000
+_READABLE_PERIODS = 110
+_COLUMNS = ("period", "documents", "total", "share")
+
+
+def trend(
+    view: View,
+    term: str | None = None,
+    other: str | None = None,
+    every: str | None = None,
+    *,
+    across: str | None = None,
+    where: Where = None,
+    since: Day = None,
+    until: Day = None,
+) -> pd.DataFrame:
+    """For each period, the share of the selected documents that have a term, or an edge.
+
+    With no term, it is the selection's share of all documents. `across` adds a column of shares for each value of a
+    column. `every` is week, unless the dates span years.
+    """
+    choose("period", every or "week", PERIODS)
+    selection = select(view, where, since, until)
+    typed = [own for own in (term, other) if own is not None]
+    texts = [own.text for own in find_term_or_pair(view, *typed)] if typed else []
+    if texts:
+        base = selection
+        found = base.members.intersection(occurrences(view, *texts) if texts[1:] else holders(view, texts[0]))
+    else:
+        dates = tuple(own for own in selection.conditions if own.column == "date")
+        base, found = selection_of(view, dates, selection.with_test), selection.members
+    selection.report()
+    if across is not None and every is None and not column_values(view, "date"):
+        note("The documents have no dates, so the periods are the values of %s.", across)
+        parts = groups(view, across, base.members)
+        hits = [len(found.intersection(ids)) for ids in parts.values()]
+        return _table(list(parts), np.array(hits), np.array(list(map(len, parts.values()))))
+    periods, period_of = _calendar(view, base, every)
+
+    def counts(ids: Iterable[str]) -> np.ndarray:
+        tallied = Counter(map(period_of.get, ids))
+        return np.array([tallied[index] for index in range(len(periods))], np.int64)
+
+    answer = _table(periods, counts(found), counts(base.members))
+    if across is not None:
+        parts = groups(view, across, selection.members)
+        shares = {
+            name: _shares(counts(found.intersection(parts[value])), counts(parts[value] if texts else found))
+            for value, name in headings(across, parts, _COLUMNS).items()
+        }
+        answer = answer.join(pd.DataFrame(shares))
+    return answer
+
+
+def _table(periods: list[str], documents: np.ndarray, totals: np.ndarray) -> pd.DataFrame:
+    columns = pd.Series(periods, dtype=str), documents, totals, _shares(documents, totals)
+    return pd.DataFrame(dict(zip(_COLUMNS, columns, strict=True)))
+
+
+def _shares(documents: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """A period with no documents has no share."""
+    return np.divide(documents, totals, out=np.full(len(totals), np.nan), where=totals > 0)
+
+
+def _calendar(view: View, selection: Selection, every: str | None) -> tuple[list[str], dict[str, int]]:
+    """The names of all periods from the first document's to the last's, and each dated document's place among them."""
+    if not (dates := column_values(view, "date")):
+        raise InputError("The documents have no dates. Load them with --date COLUMN, or use --across COLUMN.")
+    days = {name: moment[:10] for moment, ids in dates.items() for name in ids if name in selection.members}
+    if undated := selection.size - len(days):
+        note("Left out for having no date: %s.", counted(undated))
+    distinct = set(days.values())
+    fitting = (own for own in ("week", "month", "quarter") if len(period_range(distinct, own)) <= _READABLE_PERIODS)
+    every = every or next(fitting, "year")
+    if len(numbers := period_range(distinct, every)) > MOST_PERIODS:
+        raise InputError(
+            f"From {min(distinct)} to {max(distinct)} is {counted(len(numbers), every)}, and the limit is "
+            f"{MOST_PERIODS:,}. Choose a longer --every, or narrow it with --since and --until."
+        )
+    places = {day: period_number(day, every) - numbers.start for day in distinct}
+    return [period_name(number, every) for number in numbers], {name: places[day] for name, day in days.items()}

@@ -1,0 +1,136 @@
+"""Answers as people read them in a terminal. CSV and JSON get the rows unchanged."""
+
+import math
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphwords.cells import plain
+from graphwords.cli.output import Output, printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SPARKS = "▁▂▃▄▅▆▇█"
+_GAP = 2
+_NARROWEST = 24
+
+
+def _as_table(show: Callable[..., None]) -> Callable[..., None]:
+    @wraps(show)
+    def in_any_format(output: Output, frame: "pd.DataFrame", **options: Any) -> None:
+        return show(output, frame, **options) if output.format == "table" and len(frame) else output.show(frame)
+
+    return in_any_format
+
+
+@_as_table
+def show_ranking(output: Output, frame: "pd.DataFrame") -> None:
+    """Terms with bars. A comparison has each count beside its share, and a star where it is significant."""
+    if "against" not in frame:
+        return output.show(frame, bar="score")
+    frame = frame.round({"score": 2})
+    q_values = [
+        f"{'<0.001' if q < 0.001 else format(q, '.3f')}{' *'[significant]}"
+        for q, significant in zip(frame["q_value"], frame["significant"], strict=True)
+    ]
+    if "group" in frame:
+        shares = frame.columns[frame.columns.get_loc("significant") + 1 :]
+        table = frame[["group", "term", "score"]].assign(q_value=q_values).join(frame[shares].map(_percent))
+        return output.show(table, styles=dict.fromkeys(["q_value", *shares], "right"))
+    counts = {
+        name: [f"{count} {_percent(share):>4}" for count, share in zip(frame[name], frame[shares], strict=True)]
+        for name, shares in (("documents", "share"), ("against", "against_share"))
+    }
+    effects = frame["log_ratio"].map("{:.1f}".format)
+    table = frame[["term", "score"]].assign(**counts, log_ratio=effects, q_value=q_values)
+    return output.show(table, bar="score", styles=dict.fromkeys(table.columns[2:], "right"))
+
+
+@_as_table
+def show_profile(output: Output, frame: "pd.DataFrame") -> None:
+    """The one row, a field on each line."""
+    row = {name: plain(value) for name, value in frame.iloc[0].items()}
+    row["labels"] = [f"{name} ({own})" for name, own in zip(row["labels"], row.pop("label_documents"), strict=True)]
+    row["share"], row["hidden"] = _percent(row["share"]), "yes" if row["hidden"] else "no"
+    name = row.pop("term")
+    lines = [(field, f"{value:.4g}" if isinstance(value, float) else value) for field, value in row.items()]
+    output.show_rows(["term", name], [(field, str(own) if isinstance(own, int) else own) for field, own in lines])
+
+
+@_as_table
+def show_passages(output: Output, frame: "pd.DataFrame", fit: bool) -> None:
+    """A passage on each line, with the matches marked and under each other."""
+    from rich.cells import cell_len
+
+    rows = [[_one_line(cell) for cell in row] for row in frame.itertuples(index=False)]
+    names = max(cell_len(row[0]) for row in rows)
+    before = max(cell_len(row[1]) for row in rows)
+    room = sys.maxsize
+    if fit and sys.stdout.isatty():
+        room = max(shutil.get_terminal_size().columns - names - _GAP, 2 * _NARROWEST)
+        before = min(before, max((room - max(cell_len(row[2]) for row in rows)) // 2, _NARROWEST // 2))
+    for name, left, match, right in rows:
+        left = _cut(left[::-1], before)[::-1]
+        right = _cut(right, room - before - cell_len(match))
+        marked = click.style(match, fg="cyan", bold=True) if sys.stdout.isatty() else f"[{match}]"
+        gap = " " * (names - cell_len(name) + _GAP + before - cell_len(left))
+        click.echo(f"{click.style(name, dim=True)}{gap}{left}{marked}{right}")
+
+
+@_as_table
+def show_documents(output: Output, frame: "pd.DataFrame") -> None:
+    """In a terminal each text is cut to its line, unless there is only one."""
+    if sys.stdout.isatty() and len(frame) > 1:
+        others = frame.drop(columns="text")
+        widths = (max(len(name), *(len(str(cell)) for cell in others[name])) + _GAP for name in others)
+        room = max(shutil.get_terminal_size().columns - sum(widths), _NARROWEST)
+        frame = frame.assign(text=[_cut(_one_line(text[: 4 * room]), room) for text in frame["text"]])
+    output.show(frame)
+
+
+@_as_table
+def show_trend(output: Output, frame: "pd.DataFrame") -> None:
+    """The table, and under it a sparkline for each column of shares."""
+    crossed = list(frame.columns[frame.columns.get_loc("share") + 1 :])
+    main = "documents" if frame["documents"].equals(frame["total"]) else "share"  # all of all is no trend
+    table = frame if main == "share" else frame.drop(columns=["total", "share"])
+    if crossed:
+        shares = [name for name in ("share", *crossed) if name in table]
+        table = table.drop(columns=shares).join(frame[shares].map(_percent))
+        output.show(table, styles=dict.fromkeys(shares, "right"))
+    else:
+        output.show(table, bar=main)
+    click.echo()
+    for name in (main, *crossed):
+        top = frame[name].max() if name == "documents" else _percent(frame[name].max())
+        peak = f"highest {top} in {frame['period'][frame[name].fillna(0).idxmax()]}"
+        line = click.style(sparkline(frame[name].tolist()), fg="cyan")
+        title = printable(name).ljust(max(map(len, (main, *crossed))))
+        click.echo(f"{title}  {line}  {printable(peak) if frame[name].max() > 0 else ''}".rstrip())
+
+
+def sparkline(values: Sequence[float]) -> str:
+    """From zero, which alone gets the lowest mark, to the highest value. A missing value is a gap."""
+    top = max((value for value in values if value > 0), default=1)
+    return "".join(" " if math.isnan(value) else _SPARKS[math.ceil(7 * (value / top))] for value in values)
+
+
+def _percent(share: float) -> str:
+    return "" if math.isnan(share) else f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+
+
+def _one_line(text: str) -> str:
+    """With single spaces, and a mark in place of line breaks."""
+    lines = (" ".join(line.split()) for line in printable(f".{text}.").splitlines())
+    return " ¶ ".join(filter(None, lines))[1:-1]
+
+
+def _cut(text: str, cells: int) -> str:
+    from rich.cells import cell_len, set_cell_size
+
+    return text if cell_len(text) <= cells else set_cell_size(text, max(cells - 1, 0)) + "…"
