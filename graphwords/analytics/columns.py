@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from graphwords.analytics.memo import per_view
-from graphwords.analytics.periods import PERIODS, period_name, period_number
+from graphwords.analytics.periods import period_name, period_number
+from graphwords.analytics.terms.choices import PERIODS
 from graphwords.analytics.view import View
 from graphwords.analytics.wording import hint
 from graphwords.db.order import id_order
@@ -71,7 +72,7 @@ def headings(across: str, values: Collection[str], taken: Collection[str]) -> di
     """A cross-table's column for each value: the value itself, or `column=value` if one of them is taken."""
     if len(values) > MOST_VALUES:
         raise InputError(
-            f"{across!r} has {len(values):,} values here, and a cross-table takes {MOST_VALUES}; narrow it with --where."
+            f"{across!r} has {len(values):,} values here, and a cross-table takes {MOST_VALUES}; add a --where."
         )
     prefix = f"{across}=" * any(value in taken for value in values)
     return {value: prefix + value for value in values}

@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphwords.analytics.periods import PERIODS
-from graphwords.analytics.terms.choices import LIMIT
+from graphwords.analytics.terms.choices import LIMIT, PERIODS
 from graphwords.cli import answers
 from graphwords.cli import options as shared
 from graphwords.cli.output import Output

@@ -2,5 +2,6 @@
 
 TERM_SCORES = ("pagerank", "degree", "in_degree", "out_degree", "closeness", "count", "documents", "keyness", "topical")
 ASSOCIATIONS = ("llr", "count", "npmi", "jaccard")
+PERIODS = ("day", "week", "month", "quarter", "year")
 LIMIT = 20
 WIDTH = 60

@@ -9,8 +9,9 @@ import pandas as pd
 from graphwords.analytics.columns import column_values, groups, headings
 from graphwords.analytics.conditions import Day, Where
 from graphwords.analytics.lookup import find_term_or_pair, holders
-from graphwords.analytics.periods import PERIODS, period_name, period_number, period_range
+from graphwords.analytics.periods import period_name, period_number, period_range
 from graphwords.analytics.selection import Selection, select, selection_of
+from graphwords.analytics.terms.choices import PERIODS
 from graphwords.analytics.terms.occurrences import occurrences
 from graphwords.analytics.view import View
 from graphwords.analytics.wording import counted, note
