@@ -1,5 +1,6 @@
 """Writing a file whole or not at all."""
 
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,11 +13,16 @@ from graphwords.errors import InputError
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` once the block ends without an error."""
-    staged = path.parent / f".{uuid.uuid4().hex}.part"
+    target = Path(os.path.realpath(path))
+    if target.exists() and not target.is_file():
+        raise InputError(f"Cannot write {path}: it is not a file. Name a file.")
+    staged = target.parent / f".{uuid.uuid4().hex}.part"
     try:
         with staged.open("wb") as file:
             yield file
-        staged.replace(path)
+            file.flush()
+            os.fsync(file.fileno())
+        staged.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:

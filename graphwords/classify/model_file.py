@@ -14,7 +14,7 @@ from graphwords.classify.fused.model import FusedModel
 from graphwords.classify.fused.storage import model_arrays, model_from_arrays, require
 from graphwords.classify.fused.stored_labels import labels_from_json, labels_to_json
 from graphwords.classify.fused.targets import FORMS, Targets
-from graphwords.errors import InputError, ModelFileError
+from graphwords.errors import ModelFileError
 from graphwords.files import replacing
 from graphwords.settings import Settings
 
@@ -43,13 +43,8 @@ def write(path: str | os.PathLike[str], contents: Contents) -> None:
         "at_least_one": targets.at_least_one,
         "terms": model.space.vocabulary.terms,
     }
-    target = Path(os.path.realpath(path))
-    if target.exists() and not target.is_file():
-        raise InputError(f"Cannot write the model to {path}: it is not a file. Name one, such as tickets.model.")
-    with replacing(target) as file:
+    with replacing(Path(path)) as file:
         _write_parts(file, header, model_arrays(model))
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def read(path: str | os.PathLike[str]) -> Contents:

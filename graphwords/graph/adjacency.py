@@ -7,7 +7,10 @@ numbers, with -1 around each, so that one pass serves document, label and collec
 import numpy as np
 from numba import njit
 
+from graphwords.graph.prefetch import prefetch
+
 Array = np.ndarray
+_AHEAD = 24  # a large graph's sequence does not fit the cache, and a node's places are all over it
 
 
 @njit(nogil=True, cache=True)
@@ -71,6 +74,7 @@ def count_neighbours(
     degrees, met_by = np.zeros(last - first, np.int32), np.full(len(starts), -1, np.int32)
     # One loop over all places, which come node by node: a loop for each node would end unpredictably.
     for at in range(len(places) - 1):
+        prefetch(sequence, places[min(at + _AHEAD, len(places) - 1)])
         place = np.int64(places[at])
         node = sequence[np.uint64(place)]
         met_by[np.uint32(node)] = node
@@ -103,6 +107,7 @@ def list_neighbours(
     degrees, slot_of = np.zeros(last - first, np.int32), np.full(len(starts), -1, np.int64)
     edges = 0
     for at in range(len(places) - 1):
+        prefetch(sequence, places[min(at + _AHEAD, len(places) - 1)])
         place = np.int64(places[at])
         node = sequence[np.uint64(place)]
         own = edges - degrees[np.uint64(node - first)]

@@ -11,7 +11,7 @@ from graphwords.graph.groups import Groups
 from graphwords.graph.limits import MOST_DOCUMENT_TERMS, MOST_GRAPH_TOKENS, refuse_large_closeness, refuse_wide_window
 from graphwords.graph.network import Network
 from graphwords.settings import Settings
-from graphwords.threads import Joined, chunks, map_threads, offsets_of, room, stream_threads
+from graphwords.threads import Joined, chunks, map_threads, offsets_of, stream_threads
 
 Result = TypeVar("Result")
 _BATCH_TOKENS = 60_000  # a batch's arrays stay in the processor's cache
@@ -65,7 +65,7 @@ class Graphs:
         if length > MOST_GRAPH_TOKENS:
             raise InputError(f"One graph can hold {MOST_GRAPH_TOKENS:,} tokens, not {length:,}; use a Dask series.")
         self._reach = min(settings.window - 1, longest)
-        self._sequence = self._room(length, np.int32)
+        self._sequence = np.empty(length, np.int32)
         self.offsets, self.terms, self.counts, self.documents = adjacency.number_nodes(
             tokens.ids, tokens.offsets, groups.members, groups.offsets, len(tokens.terms), self._sequence
         )
@@ -105,16 +105,12 @@ class Graphs:
         starts = offsets_of(self.counts)
 
         def run(nodes: tuple[int, int]) -> Result:
-            places = self._room(int(starts[nodes[1]] - starts[nodes[0]]) + 1, np.uint32)
+            places = np.empty(int(starts[nodes[1]] - starts[nodes[0]]) + 1, np.uint32)
             adjacency.bucket_places(self._sequence, starts, *nodes, places)
             return kernel(self._sequence, places, starts, before, after, *nodes, *more)
 
         # Each range reads the whole sequence, so there are few.
         return map_threads(run, chunks(starts, max(_THREAD_TOKENS, len(self._sequence) // _RANGES + 1)), self._n_jobs)
-
-    @staticmethod
-    def _room(length: int, dtype: type) -> np.ndarray:
-        return room(length, dtype) if length > _THREAD_TOKENS else np.empty(length, dtype)
 
 
 def map_graphs(

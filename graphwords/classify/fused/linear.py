@@ -7,9 +7,9 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from graphwords.classify.fused.prefetch import prefetch_rows
 from graphwords.classify.fused.solver import kernel_arrays, solve
 from graphwords.graph.groups import Groups
+from graphwords.graph.prefetch import prefetch_rows
 from graphwords.threads import map_threads, offsets_of
 
 # Weights are on rows of length 1, against a margin of 1. Pruning gains more, the more outputs there are.

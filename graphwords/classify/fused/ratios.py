@@ -17,8 +17,8 @@ from graphwords.classify.fused.linear import (
     weight_arrays,
     with_values,
 )
-from graphwords.classify.fused.prefetch import prefetch_rows
 from graphwords.classify.fused.solver import kernel_arrays, row_squares
+from graphwords.graph.prefetch import prefetch_rows
 
 _SMOOTHING = 0.25
 _PADDING = 1.0  # added to a row's squared length, so that a row of weak evidence is not blown up to length 1

@@ -1,4 +1,4 @@
-"""Asking the processor for a text's weights all at once. Waiting for them one by one doubles the time to score it."""
+"""Asking the processor for scattered values ahead of their use. Waiting for them one by one doubles a kernel's time."""
 
 from typing import Any
 
@@ -21,9 +21,14 @@ def _prefetch(_: Any, address: Any) -> Any:
     return types.void(types.uintp), generate
 
 
+@njit(inline="always")
+def prefetch(values: np.ndarray, index: int) -> None:
+    _prefetch(values.ctypes.data + np.uintp(index * values.itemsize))
+
+
 @njit(nogil=True, cache=True)
 def prefetch_rows(rows: np.ndarray, starts: np.ndarray, columns: np.ndarray, values: np.ndarray) -> None:
     """Start to fetch the beginning of these rows of a CSR matrix."""
     for row in rows:
-        _prefetch(columns.ctypes.data + np.uintp(starts[row] * columns.itemsize))
-        _prefetch(values.ctypes.data + np.uintp(starts[row] * values.itemsize))
+        prefetch(columns, starts[row])
+        prefetch(values, starts[row])
