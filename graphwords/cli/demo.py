@@ -32,8 +32,8 @@ def demo(corpus: "Corpus") -> None:
 
     step("Fictional, model-written support tickets, as graphs in Neo4j", "stats")
     output.show(stored)
-    step("The most central terms", "terms")
-    output.show(corpus.terms(limit=8), bar="score")
+    step("The terms that carry the topics", "terms --by topical")
+    output.show(corpus.terms(by="topical", limit=8), bar="score")
     step("What goes with login", "neighbors login")
     output.show(corpus.neighbors("login", limit=6), bar="score")
     step("Routing tickets to their queues", "evaluate --classifier svm --classifier fused")

@@ -94,7 +94,7 @@ def _node_keys(record: Record | None) -> dict[str, list[str]]:
             *(record.columns if record else ()),
         ],
         "Label": ["name", "documents", "terms"],
-        "Term": [*_TERM_KEYS, "word", "documents", "hidden", "topic"],
+        "Term": [*_TERM_KEYS, "word", "documents", "hidden", "margin", "topic"],
         "LabelTerm": [*_TERM_KEYS, "label", "documents", "hidden"],
         "DocumentTerm": [*_TERM_KEYS, "word"],
         "GraphwordsUnranked": [],

@@ -78,7 +78,11 @@ def _change_nodes(run: Run, tables: CorpusTables, change: Deltas) -> pl.DataFram
         return nodes.select("label", "text", "documents").with_columns(node=found["ids"], degree=found["degrees"])
 
     is_hidden = pl.col("text").is_in(tables.texts.filter(tables.hidden).implode())
-    terms = change.nodes.filter(label=COLLECTION).with_columns(hidden=is_hidden)
+    ends = change.edges.filter(label=COLLECTION).unpivot(["source", "target"], index="documents", value_name="text")
+    margins = ends.group_by("text").agg(margin=pl.sum("documents"))
+    terms = (
+        change.nodes.filter(label=COLLECTION).join(margins, "text", "left").fill_null(0).with_columns(hidden=is_hidden)
+    )
     terms = sent("change/terms", terms, zeros=_zeros(tables.record))
     unranked = tables.record.scores["label"] != ["degree"]
     names, counts = change.labels["label"].to_list(), change.labels["documents"].to_list()

@@ -59,6 +59,8 @@ def expected(rows, scores=DEFAULT_SCORES, **options):
                 side.replace("degree", "strength"): dict(getattr(graph, side)(weight="weight")) for side in sides
             }
         values |= {name: centrality(graph, name) for name in scores[scope]}
+        if scope == "collection":
+            values["margin"] = dict(graph.degree(weight="documents"))
         shared = {"documents": None} if scope == "document" else {}
         for term in {*graph, *outside}:
             counts = graph.nodes[term] if term in graph else {"count": 0, "documents": 0}
