@@ -9,7 +9,8 @@ _ISLAND_GAP = np.array([36.0, 26.0])
 _TURNS = 12
 _PUSHES = 60
 _STEP = 14.0
-_ASPECT = 1.2
+_ASPECT = 1.35
+_PULL = 0.1  # towards the middle
 _ALONG = np.linspace(0.15, 0.85, 8)[:, None, None]
 
 
@@ -67,7 +68,7 @@ def _covered(centres: np.ndarray, ends: np.ndarray, sizes: np.ndarray) -> int:
 
 
 def _free_spot(boxes: np.ndarray, taken: np.ndarray) -> np.ndarray:
-    """The shift nearest to the middle, by rectangular rings, that keeps some boxes clear of those taken."""
+    """The shift that keeps some boxes clear of those taken, and the whole picture smallest."""
     apart = (boxes[:, None, :2] - taken[:, :2]).reshape(-1, 2)
     needed = ((boxes[:, None, 2:] + taken[:, 2:]) / 2 + _ISLAND_GAP).reshape(-1, 2)
     reach = int((abs(apart) + needed).max(initial=0) / _STEP) + 2
@@ -76,5 +77,12 @@ def _free_spot(boxes: np.ndarray, taken: np.ndarray) -> np.ndarray:
     for (left, top), (right, bottom) in zip(lows.tolist(), highs.tolist(), strict=True):
         blocked[left:right, top:bottom] = True
     shifts = (np.argwhere(~blocked) - reach) * _STEP
-    farthest = abs(shifts) + (abs(boxes[:, :2]) + boxes[:, 2:] / 2).max(axis=0)
-    return shifts[(((farthest / [_ASPECT, 1]) ** 4).sum(axis=1)).argmin()]
+    (low, high), (taken_low, taken_high) = _corners(boxes), _corners(taken)
+    whole = np.maximum(shifts + high, taken_high) - np.minimum(shifts + low, taken_low)
+    growth = (whole / [_ASPECT, 1]).max(axis=1) + np.sqrt(whole.prod(axis=1))
+    return shifts[(growth + _PULL * np.hypot(*shifts.T)).argmin()]
+
+
+def _corners(boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    centres, halves = boxes[:, :2], boxes[:, 2:] / 2
+    return (centres - halves).min(axis=0, initial=0), (centres + halves).max(axis=0, initial=0)
