@@ -1,7 +1,7 @@
 """The text and graph options that are stored with a corpus or a model."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cache
 from numbers import Integral
@@ -176,7 +176,7 @@ def _same(value: Any) -> Any:
     return value
 
 
-_CLEANERS = {
+_CLEANERS: dict[str, Callable[[Any], Any]] = {
     "window": lambda window: int(window) if isinstance(window, Integral) else window,
     "edge_weight": lambda name: None if name == "none" else name,
     "token_pattern": lambda pattern: getattr(pattern, "pattern", pattern) or None,

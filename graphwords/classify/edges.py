@@ -14,7 +14,8 @@ from graphwords.text import Tokens
 from graphwords.threads import chunks, map_threads, offsets_of
 
 EDGE_SHARE = 0.7  # the length of a row's edge features, beside node features of length 1
-_ADJACENT = Settings(window=2, directed=True)
+FEWEST_DOCUMENTS = 2
+ADJACENT = Settings(window=2, directed=True)
 _THREAD_TOKENS = 500_000
 _BLOCK = 256
 
@@ -32,10 +33,15 @@ class Pairs:
     @classmethod
     def fit(cls, tokens: Tokens, rows: np.ndarray, places: np.ndarray, n_jobs: int | None = -1) -> "Pairs":
         """The pairs of these training rows. `places` gives each term's column, or -1 to drop it."""
-        graph = Graphs(tokens, Groups.union(rows), _ADJACENT, n_jobs)
-        edges, columns, width = graph.edges(), places[graph.terms].astype(np.int64), int(places.max(initial=0)) + 1
-        shared = edges.documents >= 2
-        firsts, seconds = columns[edges.sources[shared]], columns[edges.targets[shared]]
+        graph = Graphs(tokens, Groups.union(rows), ADJACENT, n_jobs)
+        edges = graph.edges()
+        shared = edges.documents >= FEWEST_DOCUMENTS
+        return cls.of(graph.terms[edges.sources[shared]], graph.terms[edges.targets[shared]], places)
+
+    @classmethod
+    def of(cls, sources: np.ndarray, targets: np.ndarray, places: np.ndarray) -> "Pairs":
+        """Those of these distinct pairs of term ids whose terms both have a column."""
+        firsts, seconds, width = places[sources].astype(np.int64), places[targets], int(places.max(initial=0)) + 1
         firsts, seconds = np.divmod(np.sort((firsts * width + seconds)[(firsts >= 0) & (seconds >= 0)]), width)
         return cls(offsets_of(np.bincount(firsts, minlength=width)), seconds.astype(np.int32))
 
@@ -58,23 +64,29 @@ class Pairs:
 
 
 def pair_factors(present: sparse.csr_matrix, rows: np.ndarray, labels: Groups | None) -> np.ndarray:
-    """log(N / documents with the pair x its LW), from `Pairs.matrix` and the training rows.
+    """`counted_pair_factors` from `Pairs.matrix` and the training rows."""
+    counts = None
+    if labels is not None:
+        shape = (len(labels), present.shape[0])
+        members = sparse.csr_matrix((np.ones(len(labels.members), np.float32), labels.members, labels.offsets), shape)
+        counts = members @ present
+    return counted_pair_factors(len(rows), np.bincount(rows, minlength=present.shape[0]) @ present, counts)
+
+
+def counted_pair_factors(total: int, documents: np.ndarray, counts: sparse.csr_matrix | None) -> np.ndarray:
+    """log(N / documents with the pair x its LW). `counts` has a row for each label: its documents with each pair.
 
     That LW is the pair's highest share of any label's pairs over its mean share in the other labels, with 0.5 added
     to every count.
     """
-    pairs = present.shape[1]
-    ratios = len(rows) / (np.bincount(rows, minlength=present.shape[0]) @ present)
-    if labels is not None and len(labels) > 1 and pairs:
-        shape = (len(labels), present.shape[0])
-        members = sparse.csr_matrix((np.ones(len(labels.members), np.float32), labels.members, labels.offsets), shape)
-        counts = members @ present
-        totals = members @ np.diff(present.indptr) + 0.5 * pairs
+    pairs, ratios = len(documents), total / documents
+    if counts is not None and counts.shape[0] > 1 and pairs:
+        totals = counts @ np.ones(pairs) + 0.5 * pairs
         total_of = np.repeat(totals, np.diff(counts.indptr))
         highest = np.full(pairs, 0.5 / totals.min())
         np.maximum.at(highest, counts.indices, (counts.data + 0.5) / total_of)
         shares = np.bincount(counts.indices, counts.data / total_of, pairs) + (0.5 / totals).sum()
-        ratios *= highest / ((shares - highest) / (len(labels) - 1))
+        ratios *= highest / ((shares - highest) / (len(totals) - 1))
     return floored_log(ratios)
 
 

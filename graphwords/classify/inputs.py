@@ -23,11 +23,11 @@ def as_texts(texts: Any) -> list[str]:
     return _checked(as_list(texts))
 
 
-def as_label_sets(labels: Any, rows: int) -> list[tuple[Hashable, ...]]:
+def as_label_sets(labels: Any, rows: int) -> list[tuple[Any, ...]]:
     """The labels of each row, from one a row, several a row, or an indicator matrix. None and NaN are no label."""
     if isinstance(labels, (str, bytes)):
         raise InputError("Expected a label for each text, not a bare string.")
-    shape = getattr(labels, "shape", ())
+    shape: Any = getattr(labels, "shape", ())
     if len(shape) == 2 and not sparse.issparse(labels):
         labels = np.asarray(labels)
         labels = labels[:, 0] if shape[1] == 1 else labels
@@ -45,7 +45,7 @@ def as_label_sets(labels: Any, rows: int) -> list[tuple[Hashable, ...]]:
     return sets
 
 
-def is_quantity(label_sets: list[tuple[Hashable, ...]]) -> bool:
+def is_quantity(label_sets: list[tuple[Any, ...]]) -> bool:
     """Whether a target is a measurement and not classes: fractions, or numbers that mostly occur once."""
     distinct: set[Any] = set(chain.from_iterable(set(label_sets)))
     if not all(isinstance(value, (int, float, np.number)) for value in distinct):

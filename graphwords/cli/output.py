@@ -95,10 +95,16 @@ def _print_table(
     looks = ["" if styles.get(name) == "right" else styles.get(name, "") for name in names]
     if bar in names:
         place = names.index(bar) + 1
-        for into, item in ((columns, ["", *_bars(values[place - 1])]), (right, False), (looks, "cyan")):
-            into.insert(place, item)  # type: ignore[attr-defined]
+        columns.insert(place, ["", *_bars(values[place - 1])])
+        right.insert(place, False)
+        looks.insert(place, "cyan")
     if sys.stdout.isatty() and len(rows) <= _MOST_STYLED_ROWS:
-        return _print_styled(columns, right, looks, header)
+        _print_styled(columns, right, looks, header)
+    else:
+        _print_plain(columns, right, header)
+
+
+def _print_plain(columns: list[list[str]], right: list[bool], header: bool) -> None:
     from rich.cells import cell_len
 
     padded = []
@@ -109,7 +115,7 @@ def _print_table(
         gaps = (" " * (width - length) for length in lengths)
         padded.append([gap + cell if to_right else cell + gap for cell, gap in zip(cells, gaps, strict=True)])
     sys.stdout.writelines("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
-    return sys.stdout.flush()
+    sys.stdout.flush()
 
 
 def _print_styled(columns: list[list[str]], right: list[bool], looks: list[str], header: bool) -> None:

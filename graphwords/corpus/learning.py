@@ -30,7 +30,8 @@ class Learning(Store):
         chosen = sources.take(options, Weighting)
 
         def weighting(has_test_split: bool) -> Weighting:
-            return Weighting(**{"scheme": "tw-icw-lw" if has_test_split else "tw-icw"} | chosen)
+            default: dict[str, Any] = {"scheme": "tw-icw-lw" if has_test_split else "tw-icw"}
+            return Weighting(**default | chosen)
 
         weighting(False)
         if source is None and all(value in (None, ()) for value in options.values()):

@@ -113,9 +113,9 @@ def distances(node_offsets: Array, indptr: Array, others: Array, part: int, part
 
 
 @njit(inline="always")
-def _set_bits(word: np.uint64) -> np.int64:
+def _set_bits(word: np.uint64) -> int:
     # LLVM turns this into the processor's one instruction.
     word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
     word = (word & np.uint64(0x3333333333333333)) + ((word >> np.uint64(2)) & np.uint64(0x3333333333333333))
     word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56))
+    return int(np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56)))

@@ -1,7 +1,7 @@
 """A matrix of weights with the names of its rows and columns."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,7 @@ class Features:
         matrix: sparse.csr_matrix,
         terms: Sequence[str],
         ids: Sequence[str],
-        labels: Sequence[Sequence[str]],
+        labels: Sequence[Collection[str]],
         split: Sequence[str | None],
     ) -> "Features":
         several = any(len(own) > 1 for own in labels)

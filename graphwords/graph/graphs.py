@@ -98,6 +98,7 @@ class Graphs:
         if self._settings.edge_weight == "count":
             weights = counts.astype(np.float64)
         elif self._settings.edge_weight == "embedding":
+            assert self._vectors is not None
             weights = adjacency.embedding_weights(self.terms[sources], np.repeat(self.terms, degrees), self._vectors)
         return Network(self.offsets, offsets_of(degrees), sources, weights, directed), counts, documents
 

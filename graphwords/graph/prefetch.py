@@ -23,7 +23,7 @@ def _prefetch(_: Any, address: Any) -> Any:
 
 @njit(inline="always")
 def prefetch(values: np.ndarray, index: int) -> None:
-    _prefetch(values.ctypes.data + np.uintp(index * values.itemsize))
+    _prefetch(values.ctypes.data + np.uintp(index * values.itemsize))  # type: ignore[call-arg]
 
 
 @njit(nogil=True, cache=True)

@@ -1,6 +1,6 @@
 """What adding and removing documents does to the counts of the collection's and the labels' graphs."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -9,7 +9,7 @@ from graphwords.loader.tables import CorpusTables, GraphTables
 
 COLLECTION = ""  # in the place of a label, which is never empty
 
-_OLD_SCHEMA = {
+_OLD_SCHEMA: dict[str, Any] = {
     "split": pl.String,
     **dict.fromkeys(("labels", "terms", "sources", "targets"), pl.List(pl.String)),
     **dict.fromkeys(("counts", "pairs"), pl.List(pl.Int64)),
@@ -28,7 +28,12 @@ def deltas(old: Rows, tables: CorpusTables, first: int, last: int, new: GraphTab
     """The changes from taking out stored graphs, and putting in those of a range of the tables' documents."""
     before = pl.DataFrame(old, _OLD_SCHEMA).with_columns(owner=-1 - pl.int_range(pl.len()))
     added = [(row, own.labels, own.is_training, 1) for row, own in enumerate(tables.documents[first:last], first)]
-    columns = {"owner": pl.Int64, "labels": pl.List(pl.String), "training": pl.Boolean, "sign": pl.Int64}
+    columns: dict[str, Any] = {
+        "owner": pl.Int64,
+        "labels": pl.List(pl.String),
+        "training": pl.Boolean,
+        "sign": pl.Int64,
+    }
     removed = before.select("owner", "labels", training=pl.col("split").ne_missing("test"), sign=-1)
     owners = pl.concat([pl.DataFrame(added, columns, orient="row"), removed], how="vertical_relaxed")
     # A test document touches its terms and labels, which must exist, but counts for nothing.
@@ -45,7 +50,9 @@ def deltas(old: Rows, tables: CorpusTables, first: int, last: int, new: GraphTab
             source=text.gather(new.edges["source"]),
             target=text.gather(new.edges["target"]),
         ),
-        _exploded(before, source="sources", target="targets", count="pairs").with_columns(weight=pl.lit(None, float)),
+        _exploded(before, source="sources", target="targets", count="pairs").with_columns(
+            weight=pl.lit(None, pl.Float64)
+        ),
     ]
     counted = joins.filter(pl.col("documents") != 0)
     touched = joins.filter((pl.col("documents") != 0) | (pl.col("label") == COLLECTION))

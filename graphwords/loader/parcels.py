@@ -13,7 +13,9 @@ from graphwords.queries import cypher
 
 _PARCEL_CHARACTERS = 1_000_000
 _TAG = "\x00type"
-_TEMPORAL = {kind.__name__: kind for kind in (temporal.Date, temporal.Time, temporal.DateTime, temporal.Duration)}
+_TEMPORAL: dict[str, Any] = {
+    kind.__name__: kind for kind in (temporal.Date, temporal.Time, temporal.DateTime, temporal.Duration)
+}
 
 
 class Parcel(NamedTuple):
@@ -53,7 +55,7 @@ def _batches(items: Iterable[str]) -> Iterator[list[str]]:
 def _tagged(value: Any) -> Any:
     if isinstance(value, (date, time)):
         kind = _TEMPORAL[{"date": "Date", "time": "Time"}.get(type(value).__name__, "DateTime")]
-        value = kind.from_native(value)  # type: ignore[attr-defined]
+        value = kind.from_native(value)
     if type(value) in _TEMPORAL.values():
         zone = getattr(value, "tzinfo", None)
         name = getattr(zone, "zone", None) or getattr(zone, "key", None)
@@ -80,5 +82,5 @@ def _untagged(entry: dict[str, Any]) -> Any:
         return temporal.Duration(**dict(zip(("months", "days", "seconds", "nanoseconds"), value, strict=True)))
     import pytz
 
-    moment = _TEMPORAL[kind].from_iso_format(value)  # type: ignore[attr-defined]
+    moment = _TEMPORAL[kind].from_iso_format(value)
     return moment.astimezone(pytz.timezone(entry["zone"])) if entry["zone"] else moment

@@ -72,7 +72,7 @@ class CorpusTables:
         edges = edges.with_columns(source=ends.gather(edges["source"]), target=ends.gather(edges["target"]))
         terms = pl.DataFrame({"term": np.arange(len(self.texts), dtype=np.int32)})
         nodes = terms.join(nodes.drop("owner", "text"), "term", "left", maintain_order="left").fill_null(0)
-        margins = sum(np.bincount(edges[end], edges["documents"], len(nodes)) for end in ("source", "target"))
+        margins = np.add(*(np.bincount(edges[end], edges["documents"], len(nodes)) for end in ("source", "target")))
         nodes = nodes.with_columns(self.texts, self.hidden, pl.Series("margin", margins).cast(pl.Int64))
         if self.record.settings.stem:
             spans = chunks(self.tokens.offsets, _FORM_TOKENS)

@@ -73,7 +73,7 @@ def _cut_stretch(data: Array, begin: int, end: int, kinds: Array, lowest: int, s
         started += opens
         ended += inside & (continues ^ one)
         inside, in_word, kind = continues | opens, continues | np.uint64(kind >= np.uint64(HAN)), following
-    return np.int64(started)
+    return int(np.int64(started))
 
 
 @njit(nogil=True, cache=True)
@@ -111,7 +111,7 @@ def _number_pieces(
                 offsets[text] = tokens
             key = eights[start] & _FIRST_BYTES[min(length, eight)]
             for step in range(eight, length, eight):
-                key = (key ^ key >> half) * _MIXER + eights[start + min(step, length - eight)]
+                key = (key ^ key >> half) * _MIXER + eights[start + np.minimum(step, length - eight)]
             slot = (key * _MIXER) >> np.uint64(shift)
             while True:
                 entry = table[slot, 1]
@@ -120,7 +120,7 @@ def _number_pieces(
                     differs = np.uint64(0)
                     for step in range(eight, length, eight):
                         # Equal keys and equal later bytes leave no way for the first eight to differ.
-                        place = min(step, length - eight)
+                        place = np.minimum(step, length - eight)
                         differs |= eights[start + place] ^ eights[first_seen[number] + place]
                     if not differs:
                         break

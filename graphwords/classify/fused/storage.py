@@ -62,7 +62,7 @@ def model_from_arrays(
     outputs = len(targets.classes) if several or len(targets.classes) > 2 else 1
 
     def numbers(name: str, length: int, dtype: type = np.float32) -> np.ndarray:
-        values = array(name).astype(dtype, casting="safe")
+        values: np.ndarray = array(name).astype(dtype, casting="safe")
         require(values.shape == (length,) and np.isfinite(values).all(), name)
         return values
 

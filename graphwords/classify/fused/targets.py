@@ -78,7 +78,8 @@ class Targets:
 
 def _form(labels: Any, sets: list[tuple]) -> tuple[str, np.ndarray]:
     """The form of the labels, and the rows that have an answer."""
-    shape, answered = getattr(labels, "shape", ()), np.array(list(map(bool, sets)), bool)
+    shape: Any = getattr(labels, "shape", ())
+    answered = np.array(list(map(bool, sets)), bool)
     if len(shape) != 2:
         listed = np.array([isinstance(own, SEVERAL) for own in as_list(labels)], bool)
         return "lists" if listed.any() else "single", np.flatnonzero(answered | listed)

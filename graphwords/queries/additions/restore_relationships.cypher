@@ -1,5 +1,5 @@
 // Make your relationships again, and give the corpus's the properties that you gave them.
-// Parameters: $rows, each with source, target, type, properties and new
+// Parameters: $rows, each with source, target, type, properties and new; $directed
 UNWIND $rows AS row
 MATCH (source) WHERE id(source) = row.source
 MATCH (target) WHERE id(target) = row.target
