@@ -1,6 +1,7 @@
 """`GraphVectorizer`: texts to graph-of-words weights, with no database."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import fields
 from itertools import compress
 from typing import TYPE_CHECKING, Any
@@ -22,6 +23,7 @@ from graphwords.text import Tokenizer, Tokens, Vocabulary
 
 if TYPE_CHECKING:
     import networkx as nx
+    from dask.delayed import Delayed
 
 
 class GraphVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
@@ -30,6 +32,8 @@ class GraphVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     The default weight is TW x log10(ICW x LW): the term's degree in the document graph, discounted by its degree in
     the collection graph and raised where one label's graph favours it (Skianis, Malliaros and Vazirgiannis, 2018).
     With no labels, or a numeric target, LW is 1. docs/method.md has every formula.
+
+    Given a Dask series, it works partition by partition and returns a Dask array of CSR blocks; see docs/scale.md.
 
     Parameters
     ----------
@@ -107,18 +111,46 @@ class GraphVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
 
     def fit(self, X: Any, y: Any = None) -> "GraphVectorizer":
         """Learn the terms, and their weights in the collection graph and, given labels, the label graphs."""
+        if _is_dask(X):
+            from graphwords.classify.partitions.parts import parts_of
+
+            return self.fit_parts(parts_of(X, y))
         self._fit(X, y)
+        return self
+
+    def fit_parts(self, parts: list["Delayed"]) -> "GraphVectorizer":
+        """`fit` on Dask tasks that each give a `partitions.parts.Part`."""
+        from graphwords.classify.partitions.fitting import Fitting
+
+        tokenizer, weighting = self._checked_options()
+        fitting = Fitting(parts, tokenizer, weighting)
+        columns = fitting.columns(self.n_jobs)
+        places = columns.places(len(fitting.terms))
+        self.pairs_, self.pair_weights_ = fitting.pairs(places) if self.edges else (None, None)
+        self._keep(tokenizer, weighting, fitting.terms, places, columns.factors)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> sparse.csr_matrix:
         """`fit` and `transform`, tokenising once."""
-        return self._matrix(*self._fit(X, y))
+        return self.fit(X, y).transform(X) if _is_dask(X) else self._matrix(*self._fit(X, y))
 
     def transform(self, X: Any) -> sparse.csr_matrix:
         """A row for each text. Unseen terms count in the text's graph, and are then dropped."""
         self._check_fitted()
+        if _is_dask(X):
+            from graphwords.classify.partitions.parts import parts_of, stacked
+
+            width = len(self.term_weights_) + len(self.pairs_ or ())
+            return stacked(self.transform_parts(parts_of(X)), width, self.dtype)
         tokens = self.tokenizer_.encode(as_texts(X), self.n_jobs)
         return self._matrix(tokens, self.columns_.places(tokens.terms))
+
+    def transform_parts(self, parts: list["Delayed"]) -> list["Delayed"]:
+        """A Dask task for the matrix of each part. Each takes one thread, as Dask runs several."""
+        from graphwords.classify.partitions.parts import shared
+
+        vectorizer = shared(copy(self).set_params(n_jobs=1))
+        return [vectorizer.transform(part.texts) for part in parts]
 
     @property
     def vocabulary_(self) -> dict[str, int]:
@@ -162,11 +194,15 @@ class GraphVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         if not hasattr(self, "columns_"):
             raise NotFittedError("This GraphVectorizer is not fitted yet; call fit first.")
 
-    def _fit(self, X: Any, y: Any) -> tuple[Tokens, np.ndarray]:
+    def _checked_options(self) -> tuple[Tokenizer, Weighting]:
         tokenizer, weighting = self._new_tokenizer(), Weighting(**self._options(Weighting))
         weighting.document_score(tokenizer.settings)
         if np.dtype(self.dtype).kind != "f":
             raise InputError(f"dtype must be a float type, not {self.dtype!r}: the weights are fractions.")
+        return tokenizer, weighting
+
+    def _fit(self, X: Any, y: Any) -> tuple[Tokens, np.ndarray]:
+        tokenizer, weighting = self._checked_options()
         texts = as_texts(X)
         rows, labels = np.arange(len(texts)), None
         if y is not None and not is_quantity(label_sets := as_label_sets(y, len(texts))):
@@ -179,9 +215,14 @@ class GraphVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             self.pairs_ = Pairs.fit(tokens, rows, places, self.n_jobs)
             present = self.pairs_.matrix(tokens, places, self.n_jobs)
             self.pair_weights_ = pair_factors(present, rows, labels if self.scheme.endswith("lw") else None)
-        self.tokenizer_, self.weighting_, self.term_weights_ = tokenizer, weighting, columns.factors
-        self.columns_ = Vocabulary(list(compress(tokens.terms, (places >= 0).tolist())))
+        self._keep(tokenizer, weighting, tokens.terms, places, columns.factors)
         return tokens, places
+
+    def _keep(
+        self, tokenizer: Tokenizer, weighting: Weighting, terms: list[str], places: np.ndarray, factors: np.ndarray
+    ) -> None:
+        self.tokenizer_, self.weighting_, self.term_weights_ = tokenizer, weighting, factors
+        self.columns_ = Vocabulary(list(compress(terms, (places >= 0).tolist())))
 
     def _matrix(self, tokens: Tokens, places: np.ndarray) -> sparse.csr_matrix:
         settings, weighting = self.tokenizer_.settings, self.weighting_
@@ -195,3 +236,7 @@ class GraphVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         if weighting.norm == "l2" and edges.nnz:
             normalize(edges, copy=False)
         return sparse.hstack([nodes, EDGE_SHARE * edges], format="csr", dtype=self.dtype)
+
+
+def _is_dask(texts: Any) -> bool:
+    return hasattr(texts, "__dask_graph__")

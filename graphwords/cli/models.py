@@ -3,17 +3,21 @@
 import logging
 import os
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from graphwords.cli import options as shared
+from graphwords.cli.features import scheduler_option
 from graphwords.cli.output import Output, Rows
 from graphwords.errors import InputError
 from graphwords.progress import progress
 
 if TYPE_CHECKING:
+    from graphwords.classify.fused.tables import Predictor
     from graphwords.corpus import Corpus
     from graphwords.readers import DocumentTable
 
@@ -57,7 +61,7 @@ def train(
 
 @click.command()
 @click.argument("model")
-@click.argument("file")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, help="Say `unsure` below this probability.")
 @shared.repeatable(
     "--keep",
@@ -66,12 +70,19 @@ def train(
     metavar="[COLUMN]",
     help="Print this input column too; can be repeated. With no name, all of them.",
 )
+@scheduler_option
 @shared.column_options
 @shared.output_options
 def predict(
-    output: Output, model: str, file: str, min_confidence: float, keep: tuple[str, ...] | None, **options: Any
+    output: Output,
+    model: str,
+    files: tuple[str, ...],
+    min_confidence: float,
+    keep: tuple[str, ...] | None,
+    scheduler: str | None,
+    **options: Any,
 ) -> None:
-    """Label each document of FILE, or of stdin if it is -, with no database.
+    """Label each document of each FILE, or of stdin if it is -, with no database.
 
     The text comes from the columns that MODEL was trained on, unless --text names others.
 
@@ -81,24 +92,37 @@ def predict(
     """
     from graphwords.classify.classifier import GraphClassifier
     from graphwords.classify.fused.tables import Predictor
+    from graphwords.corpus import cluster
     from graphwords.corpus.sources import report_skipped
     from graphwords.readers import ReadOptions, stream_documents
 
     classifier = GraphClassifier.load(model)
     trained_on = [] if classifier.text_columns_ == ["text"] else classifier.text_columns_
     options["text"] = options["text"] or trained_on
-    tables = stream_documents(file, ReadOptions(**options))
+    paths, reading = cluster.expanded(files), ReadOptions(**options)
+
+    def predictor_for(first: "DocumentTable") -> Predictor:
+        return Predictor(classifier, min_confidence, _kept_columns(first, keep or ()))
+
+    if scheduler:
+        classifier.set_params(n_jobs=1)  # Dask runs a file on each thread
+        with cluster.connected(scheduler, paths) as client:
+            outlines = cluster.outlines(paths, reading)
+            predictor = predictor_for(outlines[0])
+            rows = partial(_predicted, predictor)
+            return output.stream(predictor.columns, cluster.map_tables(client, rows, paths, outlines, reading))
+    tables = chain.from_iterable(stream_documents(path, reading) for path in paths)
     first = next(tables)
-    predictor = Predictor(classifier, min_confidence, _kept_columns(first, keep or ()))
+    predictor = predictor_for(first)
 
     def batches() -> Iterator[Rows]:
         done = 0
         for table in chain([first], tables):
             report_skipped(table)
-            yield predictor.rows(table, done + 1)
+            yield _predicted(predictor, table, done + 1)
             done += table.documents.height
 
-    output.stream(predictor.columns, batches())
+    return output.stream(predictor.columns, batches())
 
 
 @click.command()
@@ -127,6 +151,12 @@ def explain(output: Output, model: str, text: str, label: str | None, limit: int
     )
     logging.getLogger("graphwords").info("%(label)s: probability %(probability).3f, score %(score).4f", parts.attrs)
     output.show(parts.drop(columns="label") if output.format == "table" else parts, bar="contribution")
+
+
+def _predicted(predictor: "Predictor", table: "DocumentTable", first_number: int) -> Rows:
+    """A later file may spell a kept column in another case, or lack it."""
+    kept = tuple(_kept_columns(table, (name,))[0] for name in predictor.kept)
+    return replace(predictor, kept=kept).rows(table, first_number)
 
 
 def _kept_columns(table: "DocumentTable", wanted: tuple[str, ...]) -> tuple[str, ...]:

@@ -151,7 +151,8 @@ def _weighed(paths: list[str], options: dict[str, Any]) -> tuple[list[str], list
     if options.get("html") is None and any(table.html for table in tables):
         settings = replace(settings, html=True)
     has_test_split = any("test" in table.documents["split"] for table in tables)
-    vectorizer = GraphVectorizer(**asdict(settings), **{"scheme": "tw-icw-lw" if has_test_split else "tw-icw"} | chosen)
+    chosen.setdefault("scheme", "tw-icw-lw" if has_test_split else "tw-icw")
+    vectorizer = GraphVectorizer(**asdict(settings), **chosen)
     vectorizer.fit_parts([_on_file(_part, path, reading, False) for path in paths])
     blocks = vectorizer.transform_parts([_on_file(_part, path, reading, True) for path in paths])
     return vectorizer.columns_.terms, blocks, tables

@@ -1,0 +1,1 @@
+"""Fitting and transforming over Dask's partitions. Importing a module here needs the extra `dask`."""

@@ -1,0 +1,87 @@
+"""The first pass: the terms of every graph. Graph 0 is the collection's, and the labels' follow."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from itertools import chain, count
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from dask import delayed
+from dask.delayed import Delayed
+from scipy import sparse
+
+from graphwords.classify.inputs import is_quantity
+from graphwords.classify.partitions.parts import Part, merged
+from graphwords.graph.graphs import Graphs, map_graphs
+from graphwords.graph.groups import Groups
+from graphwords.settings import Settings
+from graphwords.text import Tokenizer, Tokens
+from graphwords.text.tokens import number_words
+
+Result = TypeVar("Result")
+COLLECTION = 0
+
+
+class Census(NamedTuple):
+    """The sorted terms, the documents that hold each (a row for each graph), and the number of texts."""
+
+    terms: list[str]
+    documents: sparse.csr_array
+    total: int
+
+
+@dataclass(frozen=True)
+class Builder:
+    """Builds a partition's share of the collection graph, and of the graph that `numbers` gives each label."""
+
+    tokenizer: Tokenizer
+    numbers: dict[Hashable, int]
+
+    def encode(self, part: Part) -> Tokens:
+        return self.tokenizer.encode(part.texts, n_jobs=1)
+
+    def map(
+        self, function: Callable[[Graphs, np.ndarray], Result], part: Part, tokens: Tokens, settings: Settings
+    ) -> Iterator[Result]:
+        """`function` of each batch of graphs, and of the graph number of each of its nodes."""
+        joined = ((COLLECTION, *(self.numbers[name] for name in own if self.numbers)) for own in part.labels)
+        groups, numbers = Groups.by_label(np.arange(len(tokens)), joined)
+        remaining = iter(numbers)
+        for graphs in map_graphs(lambda graphs: graphs, tokens, groups, settings, n_jobs=1):
+            sizes = np.diff(graphs.offsets)
+            yield function(graphs, np.repeat(np.fromiter(remaining, np.int32, len(sizes)), sizes))
+
+
+def number_labels(parts: list[Delayed]) -> dict[Hashable, int]:
+    """Each label's graph; none if the target is a measurement."""
+    seen = merged(_added, [delayed(_count_labels)(part) for part in parts]).compute()
+    return {} if is_quantity(list(seen.elements())) else dict(zip(dict.fromkeys(chain.from_iterable(seen)), count(1)))
+
+
+def take_census(parts: list[Delayed], builder: Delayed) -> Census:
+    return merged(_joined, [delayed(_census)(part, builder) for part in parts]).compute()
+
+
+def _count_labels(part: Part) -> Counter:
+    return Counter(part.labels)
+
+
+def _added(counters: list[Counter]) -> Counter:
+    return sum(counters, Counter())
+
+
+def _census(part: Part, builder: Builder) -> Census:
+    tokens = builder.encode(part)
+    batches = builder.map(lambda own, numbers: (own.documents, numbers, own.terms), part, tokens, Settings())
+    documents, numbers, terms = map(np.concatenate, zip(*batches, strict=True))
+    shape = (len(builder.numbers) + 1, len(tokens.terms))
+    return Census(tokens.terms, sparse.csr_array((documents, (numbers, terms)), shape, np.int64), len(tokens))
+
+
+def _joined(shares: list[Census]) -> Census:
+    ids, terms = number_words([term for share in shares for term in share.terms])
+    # A 1 joins each share's column to its term's.
+    ones = sparse.csr_array((np.ones(len(ids), np.int64), (np.arange(len(ids)), ids)), (len(ids), len(terms)))
+    documents = sparse.hstack([share.documents for share in shares], format="csr") @ ones
+    return Census(terms, documents, sum(share.total for share in shares))
