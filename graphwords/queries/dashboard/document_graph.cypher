@@ -3,7 +3,7 @@
 // Example: {"document": "T-1002"}
 // Returns: one, edge, other; a picture.
 MATCH (document:Document) WHERE $document = '' OR document.id = trim($document)
-WITH document ORDER BY abs(document.terms - 22), document.id LIMIT 1
+WITH document ORDER BY abs(document.terms - 15), document.id LIMIT 1
 MATCH (document)-[:CONTAINS]->(own)-[:OF]->(term)
 WITH own ORDER BY term.hidden, own.degree DESC, own.text LIMIT 25
 WITH collect(own) AS terms

@@ -3,5 +3,5 @@
 // Example: {}
 // Returns: document, label, limit
 MATCH (document:Document)
-WITH document.id AS id ORDER BY abs(document.terms - 22), id LIMIT 1
+WITH document.id AS id ORDER BY abs(document.terms - 15), id LIMIT 1
 RETURN id AS document, null AS label, 25 AS limit

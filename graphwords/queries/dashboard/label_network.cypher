@@ -1,4 +1,4 @@
-// The 30 commonest edges among a label's most typical terms.
+// A label's 25 most typical terms, each joined to the closest of the others.
 // Parameters: $label, or '' for the largest
 // Example: {"label": "billing"}
 // Returns: one, edge, other; a picture.
@@ -8,13 +8,16 @@ WITH label, toFloat(COUNT { (:Document) } - COUNT { (:Document {split: 'test'}) 
 MATCH (label)-[:CONTAINS]->(own {hidden: false})-[:OF]->(term)
 WITH *, term.documents * label.documents / total AS expected
 WITH *, (own.documents - expected) / sqrt(expected + 1) AS excess
-ORDER BY excess DESC, own.documents DESC, own.text LIMIT 30
+ORDER BY excess DESC, own.documents DESC, own.text LIMIT 25
 WITH collect(own) AS typical
 UNWIND typical AS one
-MATCH (one)-[edge:CO_OCCURS]->(other) WHERE other IN typical
-WITH one, edge, other ORDER BY edge.documents DESC, one.text, other.text LIMIT 30
+CALL (one, typical) {
+  MATCH (one)-[edge:CO_OCCURS]-(other) WHERE other IN typical
+  RETURN edge ORDER BY edge.documents / sqrt(other.documents) DESC, other.text LIMIT 1
+}
+WITH DISTINCT edge
 // A label's own nodes know only stems, so in a stemmed corpus the collection's stand in for them.
-MATCH (first)<-[:OF]-(one)-[edge]->(other)-[:OF]->(second)
+MATCH (first)<-[:OF]-()-[edge]->()-[:OF]->(second)
 OPTIONAL MATCH (first)-[shared:CO_OCCURS]->(second) WHERE first.word IS NOT NULL
 WITH coalesce(shared, edge) AS edge
 RETURN startNode(edge) AS one, edge, endNode(edge) AS other

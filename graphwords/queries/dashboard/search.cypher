@@ -7,7 +7,7 @@ WITH DISTINCT toLower(replace(btrim(word, ',.?!'), '’', "'")) AS typed
 CALL (typed) {
   MATCH (term:Term) WHERE CASE typed WHEN '' THEN NOT term.hidden AND trim($words) = ''
     ELSE typed IN [toLower(term.text), term.word] OR term.word IS NOT NULL AND size(term.text) > 3
-    AND typed STARTS WITH term.text AND size(typed) < size(term.text) + 5 END
+      AND typed STARTS WITH term.text AND size(typed) < size(term.text) + 5 END
   RETURN term ORDER BY CASE typed WHEN '' THEN COUNT { (term)-[:ASSOCIATED]-() } * term.degree
     ELSE size(term.text) END DESC, term.documents DESC, term.text LIMIT 1
 }

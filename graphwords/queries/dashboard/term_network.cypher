@@ -1,4 +1,4 @@
-// A term, its twelve closest neighbours by Jaccard's index, and the commonest edges among those.
+// A term, its twelve closest neighbours by Jaccard's index, and the three commonest edges among those.
 // Parameters: $term, or '' for a well-connected one
 // Example: {"term": "don't"}
 // Returns: one, edge, other; a picture.
@@ -15,7 +15,7 @@ WITH collect(edge) AS spokes, collect(other) AS near
 CALL (near) {
   UNWIND near AS one
   MATCH (one)-[edge:CO_OCCURS]->(other) WHERE other IN near AND edge.documents > 1
-  WITH edge ORDER BY edge.documents DESC, one.text, other.text LIMIT 8
+  WITH edge ORDER BY edge.documents DESC, one.text, other.text LIMIT 3
   RETURN collect(edge) AS rim
 }
 UNWIND spokes + rim AS edge
