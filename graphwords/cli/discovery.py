@@ -1,10 +1,13 @@
 """The commands that find topics, key phrases and documents."""
 
+import shutil
+import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from graphwords.cli import options as shared
+from graphwords.cli.answers import sparkline
 from graphwords.cli.output import Output
 
 if TYPE_CHECKING:
@@ -12,11 +15,12 @@ if TYPE_CHECKING:
 
     from graphwords.corpus import Corpus
 
-_BLOCKS = "▁▂▃▄▅▆▇█"
-_MOST_PERIODS = 6  # more do not fit a terminal as columns
+_OTHER_CELLS = 44  # the least width of the columns before the groups
+_GROUPS_NAMED = 8
+_MOST_PERIODS = 6  # more read better as a sparkline
 
 
-def _query_options(limit: int) -> shared.Decorator:
+def _query_options(limit: int | None) -> shared.Decorator:
     return shared.stack(
         shared.selection_options, shared.limit_option(limit), shared.corpus_option, shared.output_options
     )
@@ -27,7 +31,7 @@ def _query_options(limit: int) -> shared.Decorator:
 @click.option("--across", metavar="COLUMN", help="Count by a column, or by day, week, month, quarter or year.")
 @click.option("--shares", is_flag=True, help="With --across, each topic's share of a group's documents.")
 @click.option("--quotes", type=click.IntRange(min=0), help="Quotes for each topic.  [default: 1; 0 with --across]")
-@_query_options(30)
+@_query_options(None)
 def topics(corpus: "Corpus", output: Output, **options: Any) -> None:
     """Find groups of terms that occur together, with quotes.
 
@@ -98,21 +102,34 @@ def _show_documents(table: "pd.DataFrame", output: Output) -> None:
 
 
 def _show_topics(table: "pd.DataFrame", output: Output, shares: bool) -> None:
-    """Each topic's line, with its quotes under its terms."""
+    """Each topic's line. Under its terms stand its quotes, and its groups if they do not fit as columns."""
     sizes = table.attrs.get("groups", {})
     shown = table[["topic", "documents"]].assign(terms=[", ".join(own[: 4 if sizes else None]) for own in table.terms])
+    cells = table[list(sizes)]
+    under: list[list[str]] = [[]] * len(table)
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
     if "change" in table:
         shown["change"] = [f"{change:+.1%}" for change in table["change"]]
     if "change" in table and len(sizes) > _MOST_PERIODS:
-        periods = [name for name in sizes if name[0].isdigit()]
-        cells = (table[periods] / (1 if shares else [sizes[name] or 1 for name in periods])).fillna(0).to_numpy()
-        lines = ["".join(_BLOCKS[round(7 * cell / (row.max() or 1))] for cell in row) for row in cells]
-        shown[f"from {periods[0]}"] = lines
-    else:
-        shown = shown.join(table[list(sizes)])
+        lines = list(map(sparkline, (cells if shares else cells / list(sizes.values())).to_numpy().tolist()))
+        if _OTHER_CELLS + len(sizes) <= room:
+            shown[f"from {cells.columns[0]}"] = lines
+        else:
+            under = [[line] for line in lines]
+    elif _OTHER_CELLS + sum(max(len(name), 6) + 2 for name in sizes) <= room:
+        shown = shown.join(cells)
+    elif sizes:
+        under = [[_largest(own, shares)] for _, own in cells.iterrows()]
     rows: list[list[Any]] = []
-    for row, own in zip(shown.itertuples(index=False), table.to_dict("records"), strict=True):
+    for row, own, lines in zip(shown.itertuples(index=False), table.to_dict("records"), under, strict=True):
+        quotes = zip(own.get("quotes", ()), own.get("quote_ids", ()), strict=True)
         rows.append(list(row))
-        for name, quote in zip(own.get("quote_ids", ()), own.get("quotes", ()), strict=True):
-            rows.append([None, None, f"“{quote}” ({name})", *[None] * (len(row) - 3)])
+        for line in (*lines, *(f"“{quote}” ({name})" for quote, name in quotes)):
+            rows.append([None, None, line, *[None] * (len(row) - 3)])
     output.show_rows(list(shown), rows, None if sizes else "documents", {"topic": "bold", "change": "right"})
+
+
+def _largest(cells: "pd.Series", shares: bool) -> str:
+    found = cells[cells > 0].sort_values(ascending=False, kind="stable")
+    named = [f"{name} {cell:{'.1%' if shares else ','}}" for name, cell in found[:_GROUPS_NAMED].items()]
+    return "→ " + "; ".join(named) + "; …" * (len(found) > _GROUPS_NAMED)

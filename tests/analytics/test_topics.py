@@ -112,7 +112,7 @@ def test_the_command_prints_tables_and_rows(corpus, server):
 
     assert [row["documents"] for row in json.loads(run("--format", "json").stdout)] == [30, 24, 18]
     assert run("--quotes", "2").stdout.count("“") == 6
-    assert "█" + "▁" * 31 in run("--across", "day").stdout
+    assert "█" + " " * 30 + "▁" in run("--across", "day").stdout
     assert run("--across", "week", "--since", "2026-02").exit_code == 0
     assert "--resolution" in run("--resolution", "nan").stderr
 

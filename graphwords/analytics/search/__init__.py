@@ -8,6 +8,7 @@ import pandas as pd
 from graphwords.analytics.conditions import Day, Where, parse
 from graphwords.analytics.lookup import UnknownTermError, find_terms, stored_term
 from graphwords.analytics.selection import Selection, select, selection_of
+from graphwords.analytics.terms.rows import check_positive
 from graphwords.analytics.view import View
 from graphwords.analytics.wording import note
 from graphwords.errors import InputError
@@ -79,8 +80,8 @@ def every_match(view: View, where: Where, since: Day, until: Day) -> Selection:
 
 
 def row_limit(limit: int | None) -> int:
-    if limit is not None and limit < 1:
-        raise InputError(f"--limit must be at least 1, not {limit}.")
+    """A number that Cypher can take, even for no limit."""
+    check_positive(limit=limit)
     return int(min(limit or 2**30, 2**30))
 
 
