@@ -75,7 +75,7 @@ def test_a_selection_counts_the_same_topics(corpus):
 
 
 def test_across_shows_who_raises_a_topic_and_which_is_growing(corpus):
-    assert corpus.topics(across="kind")[["b", "kind=terms"]].to_numpy().tolist() == [[15, 15], [12, 12], [9, 9]]
+    assert corpus.topics(across="kind")[["kind=b", "kind=terms"]].to_numpy().tolist() == [[15, 15], [12, 12], [9, 9]]
     months = corpus.topics(across="month", shares=True)
     assert months["2026-01"].tolist() == [30 / 41, 0, 9 / 41]
     assert months["change"].tolist() == pytest.approx([-30 / 41, 24 / 33, 9 / 33 - 9 / 41])
