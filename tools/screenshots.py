@@ -50,8 +50,8 @@ def main() -> None:
             corpus.load(TICKETS, **TICKET_COLUMNS)
             corpus.hide(HIDDEN)
             corpus.report(report, title="Support tickets")
-            shoot_report(Tab(browser, height=940), report)
-            shoot_guide(Guide(browser, corpus.database.server, height=940))
+            shoot_report(Tab(browser, height=1000), report)
+            shoot_guide(Guide(browser, corpus.database.server, height=960))
         finally:
             corpus.stop()
 

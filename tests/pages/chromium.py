@@ -44,7 +44,7 @@ class Guide(Tab):
         self.page.get_by_test_id("connect").click()
         self.slide = self.page.locator(".graphwords")
         self.frames = self.page.get_by_test_id("frame")
-        self._await_style()
+        self.slide.wait_for()
 
     @property
     def title(self):
@@ -58,7 +58,6 @@ class Guide(Tab):
         before = self.slide.locator("h3").text_content()
         arrow.dispatch_event("click")
         expect(self.slide.locator("h3")).not_to_have_text(before)
-        self._await_style()
         return True
 
     def open(self, title):
@@ -95,6 +94,3 @@ class Guide(Tab):
             self.type(name, text)
         with self.answer(button or self.button("Set")) as frame:
             assert "ERROR" not in frame.inner_text()
-
-    def _await_style(self):
-        expect(self.slide.locator("pre").first).to_have_css("position", "relative", timeout=PATIENCE)

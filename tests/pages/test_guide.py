@@ -115,8 +115,9 @@ def test_a_stemmed_corpus_is_asked_and_drawn_in_real_words(loaded, guide):
     corpus = loaded({"text": ["batteries charging slowly", "batteries charging"], "label": ["a", "b"]}, stem=True)
     assert set(ask(corpus, "term_neighbors", term="charged")["neighbor"]) == {"batteries", "slowly"}
     assert ask(corpus, "trend")["period"].tolist() == ["(no date)"]
+    guide.open("One label")
+    guide.set()
     guide.open("Overview")
-    guide.set(guide.button("Start"))
     guide.set(guide.button("Real words"))
     for slide, button in (("One label", "Its network"), ("One document's graph", "Its graph")):
         guide.open(slide)

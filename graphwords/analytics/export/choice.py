@@ -1,8 +1,9 @@
 """From a person's options to one graph."""
 
 from numbers import Integral
+from typing import Any
 
-from graphwords.analytics.conditions import Condition, Day, Where, parse
+from graphwords.analytics.conditions import Condition, parse
 from graphwords.analytics.export.graph import Graph
 from graphwords.analytics.export.stored import stored_graph, topic_graph, union_graph
 from graphwords.analytics.selection import selection_of
@@ -14,17 +15,15 @@ def chosen_graph(
     view: View,
     document: str | None = None,
     label: str | None = None,
-    where: Where = None,
-    since: Day = None,
-    until: Day = None,
     limit: int | None = None,
     visible: bool = False,
     topics: bool = False,
+    **chosen: Any,
 ) -> Graph:
     """The graph that `Corpus.to_networkx` describes."""
     if limit is not None and not (isinstance(limit, Integral) and limit >= 1):
         raise InputError(f"The limit must be a whole number of at least 1, not {limit!r}.")
-    conditions = parse(view, where, since, until)
+    conditions = parse(view, **chosen)
     if label is not None:
         conditions += (Condition("label", "=", str(label), f"label={label}"),)
     if (document is not None) + bool(conditions) + topics > 1:
