@@ -10,6 +10,7 @@ from graphwords.db import connect
 from graphwords.queries import catalogue, cypher
 from tests.conftest import empty
 
+PACKAGE = Path(graphwords.__file__).parent
 # Values under which a statement that only the package sends does no work.
 IDLE = {
     **dict.fromkeys(("limit", "size", "parcel", "sequence"), 0),
@@ -33,8 +34,7 @@ def test_the_header_documents_every_parameter(query):
 
 
 def test_every_statement_is_used():
-    package = Path(graphwords.__file__).parent
-    source = "".join(path.read_text(encoding="utf-8") for path in package.rglob("*.py"))
+    source = "".join(path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
     # A name may be put together from its folder and a word, and examples are for people.
     unused = [own.name for own in catalogue() if not own.field("Example") and not own.name.startswith("dashboard/")]
     assert [name for name in unused if name not in source and f'f"{name.partition("/")[0]}/' not in source] == []
@@ -44,7 +44,7 @@ def test_every_statement_runs_and_every_example_gives_rows(server):
     with connect(server.folder) as database:
         empty(database)
     with Corpus(server.folder) as corpus:
-        corpus.demo()
+        corpus.load(PACKAGE / "demo" / "tickets.csv", text=["subject", "body"], label="queue")
         corpus.topics()
         database = corpus.database
         examples = [query for query in catalogue() if query.field("Example")]
