@@ -18,7 +18,7 @@ Where = str | Iterable[str] | None
 Day = str | date | None
 HAS = "has="  # no column can have this name in a condition
 
-_CONDITION = re.compile(r"([^<>=]*[^<>=!\s])\s*(!=|<=|>=|==?|<|>)\s*(.+)", re.DOTALL)
+_CONDITION = re.compile(r"([^<>=]*[^<>=!\s])\s*(!=|<=|>=|=|<|>)\s*(.+)", re.DOTALL)
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _STORED_DATE = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.]+)?")
 _TYPED_DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:\d\d.*)?)?)?")
@@ -78,13 +78,17 @@ class _UnknownValueError(InputError):
 
 def _parse(view: View, typed: Any) -> Condition:
     parts = _CONDITION.fullmatch(typed.strip()) if isinstance(typed, str) else None
-    if not parts or (parts[2] + parts[3]).startswith(("=>", "=<", "<>")) or parts.group(2, 3) == ("=", "="):
-        raise InputError(
-            f"{typed!r} is not a condition. Write COLUMN=VALUE, or use != < <= > >= and quote it: 'score<=6'."
-        )
-    name, sign, value = parts[1], parts[2].replace("==", "="), parts[3]
+    malformed = InputError(
+        f"{typed!r} is not a condition. Write COLUMN=VALUE, or use != < <= > >= and quote it: 'score<=6'."
+    )
+    if not parts:
+        raise malformed
+    name, sign, value = parts.groups()
     if name.lower() != "has" or "has" in view.record.columns:
         column = find_column(view, name, own_topics=value[0].isdigit() or value == NO_VALUE)
+        # Such as `score=>6`, unless the column really has that value.
+        if value[0] in "<>=" and not (sign.endswith("=") and value in column_values(view, column)):
+            raise malformed
         return Condition(column, sign, value, typed.strip())
     if sign in _ORDERS:
         raise InputError(f"The condition {typed!r} orders words; write has=WORD or has!=WORD.")

@@ -33,7 +33,6 @@ def show_ranking(output: Output, frame: "pd.DataFrame") -> None:
     """Terms with bars. A comparison has each count beside its share, and a star where it is significant."""
     if "against" not in frame:
         return output.show(frame, bar="score")
-    frame = frame.round({"score": 2})
     q_values = [
         f"{'<0.001' if q < 0.001 else format(q, '.3f')}{' *'[significant]}"
         for q, significant in zip(frame["q_value"], frame["significant"], strict=True)

@@ -26,5 +26,5 @@ def computed_centralities(view: View, selection: Selection, document: str | None
     )
     scores = centralities(Scores(offsets, np.arange(len(stored)), stored), by, positive=False)
     columns = {name: graph.nodes[name].to_numpy() for name in ("documents", "count") if name in graph.nodes.columns}
-    rows = pd.DataFrame({"score": scores.round(10), **columns}, graph.nodes["text"].to_list())
+    rows = pd.DataFrame(columns, graph.nodes["text"].to_list()).assign(score=scores.round(10))
     return rows[~graph.nodes["hidden"].to_numpy()]

@@ -28,4 +28,4 @@ def documents(
     ]
     table = pd.DataFrame(rows, columns=["id", "labels", *columns, "text"], dtype=object)
     unused = [name for name in _OWN_COLUMNS if table[name].isna().all()] + ["labels"] * (not any(table["labels"]))
-    return table.drop(columns=unused).convert_dtypes(convert_string=False).infer_objects()
+    return table.drop(columns=unused).convert_dtypes()

@@ -1,6 +1,7 @@
 """Counting terms and edges in any documents, from the stored graphs where those already hold the counts."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,9 @@ def tally(view: View, ids: frozenset[str], unit: str, fewest: int = 1) -> pd.Dat
     """
     training = all_ids(view) - held_out(view)
     if ids == training:
-        return table(view.read(f"groups/{unit}_in_collection", fewest=fewest)[0], KEYS[unit])
+        parts = READERS if unit == "pairs" else 1
+        read = partial(view.read, f"groups/{unit}_in_collection", fewest=fewest, parts=parts)
+        return pd.concat(map_threads(lambda part: table(read(part=part)[0], KEYS[unit]), range(parts), parts))
     for label, members in column_values(view, "label").items():
         if len(ids) <= len(members) and ids == training.intersection(members):
             return table(view.read(f"groups/{unit}_in_label", label=label)[0], KEYS[unit])

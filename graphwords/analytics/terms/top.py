@@ -60,6 +60,8 @@ def terms(
         if rows.empty:
             note("No two terms share more of these documents than chance would give; try --by documents.")
         return rows[rows["documents"] >= (min_documents or 1)].iloc[:limit].reset_index(drop=True)
+    if by is None and selection.is_whole:
+        note("PageRank favours common words: --by topical finds those of subjects, and `hide` removes any.")
     return named(view, best(_scored(view, selection, by or "pagerank", min_documents or 1, limit), limit), _COLUMNS)
 
 

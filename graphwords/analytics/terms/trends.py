@@ -49,8 +49,11 @@ def trend(
     else:
         dates = tuple(own for own in selection.conditions if own.column == "date")
         base, found = selection_of(view, dates, selection.with_test), selection.members
+    is_dated = bool(column_values(view, "date"))
+    if not is_dated and (across is None or every):
+        raise InputError("The documents have no dates. Load them with --date COLUMN, or use --across COLUMN alone.")
     selection.report()
-    if across is not None and every is None and not column_values(view, "date"):
+    if across is not None and not is_dated:
         note("The documents have no dates, so the periods are the values of %s.", across)
         parts = groups(view, across, base.members)
         hits = [len(found.intersection(ids)) for ids in parts.values()]
@@ -84,8 +87,7 @@ def _shares(documents: np.ndarray, totals: np.ndarray) -> np.ndarray:
 
 def _calendar(view: View, selection: Selection, every: str | None) -> tuple[list[str], dict[str, int]]:
     """The names of all periods from the first document's to the last's, and each dated document's place among them."""
-    if not (dates := column_values(view, "date")):
-        raise InputError("The documents have no dates. Load them with --date COLUMN, or use --across COLUMN.")
+    dates = column_values(view, "date")
     days = {name: moment[:10] for moment, ids in dates.items() for name in ids if name in selection.members}
     if undated := selection.size - len(days):
         note("Left out for having no date: %s.", counted(undated))
