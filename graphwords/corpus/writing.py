@@ -178,7 +178,7 @@ class Writing(Store):
         from graphwords.loader.operations import plan_load, write_load
 
         source, plan = resolve(self._target), None
-        if isinstance(source, ManagedServer) and not source.folder.exists():
+        if isinstance(source, ManagedServer) and (not source.exists or source.is_blank):
             plan = plan_load(None, None, load)  # Bad input is refused before any folder is made.
         if dry_run:
             old = None if plan else read_record(self.database)

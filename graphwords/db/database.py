@@ -1,10 +1,10 @@
 """An open database: reads, writes, transactions and the writer's lock."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from graphwords.db.driver import (
     Login,
@@ -62,13 +62,19 @@ class Database:
         self._lock: WriterLock = (
             FolderLock(self.name, self.server.folder) if self.server else NodeLock(self.name, self._session)
         )
-        self._connect()
+        if not self.is_blank:
+            self._connect()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether this is a folder whose server has never run, and so holds nothing."""
+        return self.server is not None and self.server.is_blank
 
     @cached_property
     def has_gds(self) -> bool:
@@ -113,16 +119,18 @@ class Database:
         return self._lock.hold(wait)
 
     def replace_store(
-        self, nodes: Tables, relationships: Tables, input_type: Literal["csv", "parquet"] = "csv", longest_text: int = 0
+        self, nodes: Tables, relationships: Tables, longest_text: int = 0, check: Callable[[], None] | None = None
     ) -> None:
         """Swap all that a managed database holds, its indexes and constraints too, for an offline import.
 
-        A CSV row may exceed four million characters by `longest_text`.
+        A CSV row may exceed four million characters by `longest_text`. `check` can call the swap off by raising.
         """
         if self.server is None:
             raise DatabaseError(f"{self.name} is not a folder, so the offline importer cannot write to it.")
         with self.writer_lock(), self.server.scratch() as scratch:
-            store = self.server.import_store(scratch, nodes, relationships, input_type, longest_text)
+            store = self.server.import_store(scratch, nodes, relationships, longest_text)
+            if check:
+                check()
             self.close()
             self.server.swap_store(store)
         self._connect()

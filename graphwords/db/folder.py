@@ -69,6 +69,17 @@ def store_bytes(folder: Path) -> int:
     return sum(path.stat().st_size for path in (folder / "data" / _STORE_PARTS[0]).glob("neostore*"))
 
 
+def has_store(folder: Path) -> bool:
+    return (folder / "incoming").exists() or (folder / "data" / _STORE_PARTS[0]).exists()
+
+
+def log_end(folder: Path) -> tuple[int, int] | None:
+    """The number and size of the newest transaction log, which every commit changes."""
+    logs = (folder / "data" / _STORE_PARTS[1]).glob("neostore.transaction.db.*")
+    newest = max(logs, key=lambda log: int(log.suffix[1:]), default=None)
+    return (int(newest.suffix[1:]), newest.stat().st_size) if newest else None
+
+
 def commit_swap(folder: Path, store: Path) -> None:
     """Decide for an imported store, in one rename. The server must be stopped."""
     store.rename(folder / "incoming")

@@ -12,26 +12,23 @@ from graphwords.db.launch import cause
 from graphwords.errors import DatabaseError
 
 Tables = Sequence[tuple[str, Sequence[Path]]]
-"""For each node label or relationship type, its files. Of CSV files, only the first has a header."""
+"""For each node label or relationship type, its files. Of these CSV files, only the first has a header."""
 
 _IMPORT = ("org.neo4j.cli.AdminTool", "database", "import", "full")
 _FLAGS = ("-XX:InitialRAMPercentage=5",)
 _BUFFER_CHARACTERS = 2**22
 
 
-def import_store(
-    jars: Path, home: Path, nodes: Tables, relationships: Tables, input_type: str, longest_text: int
-) -> Path:
+def import_store(jars: Path, home: Path, nodes: Tables, relationships: Tables, longest_text: int) -> Path:
     """Build a store in the empty directory `home`, and return its data directory."""
     configure(home, STORE_SETTINGS)
-    arguments = ["--id-type=actual", f"--input-type={input_type}", "--bad-tolerance=0", "--verbose"]
+    arguments = ["--id-type=actual", "--bad-tolerance=0", "--verbose"]
     for option, tables in (("nodes", nodes), ("relationships", relationships)):
         arguments += [f"--{option}={name}={_listed(files, home)}" for name, files in tables if files]
-    if input_type == "csv":
-        # The newer format, v2, guesses where rows end and can take minutes over a large file.
-        arguments += ["--multiline-fields-format=v1", "--multiline-fields=true"]
-        arguments.append(f"--read-buffer-size={_BUFFER_CHARACTERS + 2 * longest_text}")  # Quotes are doubled.
-    with class_archive(jars, f"import-{input_type}") as archive:
+    # The newer format, v2, guesses where rows end and can take minutes over a large file.
+    arguments += ["--multiline-fields-format=v1", "--multiline-fields=true"]
+    arguments.append(f"--read-buffer-size={_BUFFER_CHARACTERS + 2 * longest_text}")  # Quotes are doubled.
+    with class_archive(jars, "import") as archive:
         command = [*java.command(jars), *_FLAGS, archive, *_IMPORT, *arguments]
         result = subprocess.run(
             [*command, "--", "neo4j"], cwd=home, env=java.environment(home), capture_output=True, errors="replace"

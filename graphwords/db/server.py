@@ -36,6 +36,32 @@ class ManagedServer:
         """Neo4j Browser with the address and user filled in, while the server runs."""
         return self.status()["browser"]
 
+    @property
+    def exists(self) -> bool:
+        with self._file_errors():
+            return (self.folder / files.MARKER).exists()
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the folder has been made and has no store yet, so that an import needs no start before it."""
+        return self.exists and not files.has_store(self.folder)
+
+    def last_commit(self) -> object:
+        """A value that changes with every commit."""
+        with self._file_errors():
+            return files.log_end(self.folder)
+
+    def create(self, sizes: Sizes | None = None, ports: Ports | None = None) -> None:
+        """Make the folder, if need be. Whatever can be refused is refused before that."""
+        if self.exists:
+            return
+        self._memory(sizes or {})
+        resources.free_ports(ports or {}, {})
+        with self._file_errors():
+            files.check_claimable(self.folder, self.name)
+            install()
+            files.claim(self.folder)
+
     def status(self) -> dict[str, Any]:
         """`db`, `running`, `bolt`, `browser` and `pid`."""
         return _status(self.folder, self._ready() or self._find())
@@ -49,8 +75,7 @@ class ManagedServer:
     ) -> None:
         """Create the folder and start its server, as far as needed. Sizes, such as `2g` or `auto`, are remembered."""
         sizes, ports = {"heap": heap, "page_cache": page_cache}, {"bolt": bolt_port, "http": http_port}
-        if not self._exists():
-            self._create(sizes, ports)
+        self.create(sizes, ports)
         running = self._running(sizes, ports)
         current = dict.fromkeys(sizes, resources.AUTOMATIC) | files.recall(self.folder) | running.ports
         if any(value not in (None, current.get(option)) for option, value in (sizes | ports).items()):
@@ -58,14 +83,14 @@ class ManagedServer:
 
     def stop(self, gracefully: bool = True) -> bool:
         """Stop the server, or else kill it; false if none was running."""
-        if not self._exists():
+        if not self.exists:
             return self._end_processes(gracefully)
         with self._exclusively():
             return self._end_processes(gracefully)
 
     def login(self) -> Login:
         """How to reach the server, which is started if it has stopped."""
-        if not self._exists():
+        if not self.exists:
             raise DatabaseError(
                 f"There is no database at {self.name}. Make one with `graphwords load FILE` or `graphwords demo`, "
                 "or name another with --db."
@@ -83,11 +108,10 @@ class ManagedServer:
         directory: Path,
         nodes: importer.Tables,
         relationships: importer.Tables,
-        input_type: str = "csv",
         longest_text: int = 0,
     ) -> Path:
         """Run the offline importer alone: build a store in an empty directory and leave the server's untouched."""
-        return importer.import_store(install(), directory, nodes, relationships, input_type, longest_text)
+        return importer.import_store(install(), directory, nodes, relationships, longest_text)
 
     def swap_store(self, store: Path) -> None:
         """Restart on a store that `import_store` built in a scratch directory, and erase the old one."""
@@ -102,19 +126,6 @@ class ManagedServer:
         with suppress(OSError):
             return "OutOfMemoryError" in launch.read_log(self.folder)
         return False
-
-    def _exists(self) -> bool:
-        with self._file_errors():
-            return (self.folder / files.MARKER).exists()
-
-    def _create(self, sizes: Sizes, ports: Ports) -> None:
-        # Whatever can be refused is refused before a folder is made.
-        self._memory(sizes)
-        resources.free_ports(ports, {})
-        with self._file_errors():
-            files.check_claimable(self.folder, self.name)
-            install()
-            files.claim(self.folder)
 
     def _running(self, sizes: Sizes, ports: Ports) -> ServerProcess:
         if running := self._ready():

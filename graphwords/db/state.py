@@ -77,6 +77,8 @@ class Record:
 
 def read_record(database: Database) -> Record | None:
     """The stored record, if there is one. A database that is someone else's, or a later version's, is refused."""
+    if database.is_blank:
+        return None
     found = [row["record"] for row in database.read(cypher("record/read"))]
     if not found:
         if used := database.read(cypher("record/labels_in_use")):

@@ -35,5 +35,5 @@ def connect(target: str | Path | None = None, *, create: bool = False) -> Databa
     """Open a database. A folder's server is started if need be; only `create` makes a new folder."""
     source = resolve(target)
     if create and isinstance(source, ManagedServer):
-        source.start()
+        source.create()
     return Database(source)

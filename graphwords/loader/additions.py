@@ -30,6 +30,8 @@ _RELATIONSHIP_KEYS = {
 
 def gather(database: Database, old: Record | None, tables: CorpusTables, new_store: bool) -> Contents:
     """All that is attached to the old corpus, as contents for parcels; for a `new_store`, all the rest as well."""
+    if database.is_blank:
+        return []
     keys = _node_keys(old)
     own = _limited(database, "additions/own_nodes") if new_store else []
     nodes = own + _limited(database, "additions/on_nodes", keys=keys)

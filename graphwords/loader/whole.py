@@ -5,6 +5,7 @@ import logging
 from graphwords.db import Database
 from graphwords.db.schema import create_schema, drop_schema
 from graphwords.db.state import Record, State
+from graphwords.errors import DatabaseError
 from graphwords.loader import additions, bolt, offline
 from graphwords.loader.documents import Document
 from graphwords.loader.parcels import pack, unpack
@@ -70,18 +71,30 @@ def finish(database: Database, record: Record) -> Record | None:
 
 def stored_nodes(database: Database) -> int:
     """The number of nodes in all document graphs."""
-    return database.read(cypher("stored/size"))[0]["nodes"]
+    return 0 if database.is_blank else database.read(cypher("stored/size"))[0]["nodes"]
 
 
 def _swap_in(database: Database, old: Record | None, tables: CorpusTables) -> None:
     assert database.server
+    server, committed = database.server, database.server.last_commit()
     contents = additions.gather(database, old, tables, new_store=True)
+
+    def check() -> None:
+        # Raw Cypher and Browser take no lock.
+        if server.last_commit() != committed:
+            now = additions.gather(database, old, tables, new_store=True)
+            if list(pack(now)) != list(pack(contents)):
+                raise DatabaseError(
+                    f"Something else wrote to {database.name} during the import, and would have been lost. "
+                    "Nothing was changed; run the command again."
+                )
+
     parcels = list(pack(additions.on_documents(offline.unimported_properties(tables)) + contents))
-    with database.server.scratch() as directory:
+    with server.scratch() as directory:
         nodes, relationships = offline.write_files(directory, tables, parcels)
         longest = max([len(own.text) for own in tables.documents] + [len(own.content) for own in parcels], default=0)
         with progress("Importing"):
-            database.replace_store(nodes, relationships, longest_text=longest)
+            database.replace_store(nodes, relationships, longest, check)
     _restore(database, tables.record)
 
 

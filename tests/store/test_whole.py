@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from graphwords import GraphwordsError
+from graphwords.db import ManagedServer
 from graphwords.loader import whole
 from tests.store.stored import assert_same, assert_stores, frame, random_rows, snapshot
 
@@ -55,6 +56,16 @@ def test_a_purge_leaves_no_trace_and_keeps_what_the_user_added(corpus, server):
     assert corpus.cypher(USERS_VIEW).equals(before)
     corpus.cypher("DROP CONSTRAINT customer", write=True)
     assert corpus.stats()["documents"].item() == len(rows)
+
+
+def test_a_write_by_someone_else_during_an_import_calls_it_off(corpus, monkeypatch):
+    rows = random_rows(5)
+    corpus.load(frame(rows))
+    monkeypatch.setattr(ManagedServer, "import_store", lambda *_: corpus.cypher("CREATE (:Late)", write=True))
+    with pytest.raises(GraphwordsError, match="during the import"):
+        corpus.rebuild(window=2)
+    assert len(corpus.cypher("MATCH (n:Late) RETURN n")) == 1
+    assert_stores(corpus, rows)
 
 
 def test_rebuild_replace_and_drop_over_bolt_keep_what_the_user_added(remote):
