@@ -12,7 +12,7 @@ from graphwords.analytics.wording import note
 from graphwords.db.browser_jar import ASSETS
 from graphwords.errors import InputError
 from graphwords.files import replacing
-from graphwords.queries import catalogue
+from graphwords.queries import Query, catalogue
 
 INPUTS = ("term", "label", "against", "document", "topic", "words")
 """The guide's text parameters. An empty one picks an example."""
@@ -22,7 +22,7 @@ _IMPORTING = """In your server's Browser:
   1. Drop %(favorites_zip)s on the page; in Browser 2025 or later, import %(favorites_csv)s under Saved Cypher.
   2. Drop %(style)s on the page; in Browser 2025 or later, upload it from a picture's styling panel.
   3. Turn off "Connect result nodes" in the settings, or Browser adds edges of its own.
-  4. Run the favourite that sets the inputs, then any other."""
+  4. Run the favourite called Inputs, then any other."""
 
 
 def prepare(view: View, folder: Path | None) -> dict[str, str | None]:
@@ -45,16 +45,17 @@ def style(stemmed: bool) -> str:
     return re.sub(r"(node\.(?:Document)?Term \{[^}]*)\{text\}", r"\1{word}", sheet) if stemmed else sheet
 
 
-def favourites() -> dict[str, str]:
-    """Each favourite's statement by its name, starting with those that set the parameters."""
+def favourites() -> dict[str, Query]:
+    """The guide's queries by their titles, after those that set the parameters."""
     inputs = json.dumps(dict.fromkeys(INPUTS, ""))
     setting = {
-        "inputs": f"// Inputs: run this first. Fill in any, or leave it empty for an example.\n:params {inputs}\n",
-        "inputs-centrality": "// Inputs of the centralities: give a document's id or a label's name.\n"
-        ":param document => null;\n:param label => null;\n:param limit => 25\n",
+        "inputs": f"// Run this first. Fill in any input, or leave it empty for an example.\n:params {inputs}\n",
+        "inputs of centralities": "// Give a label's name, or make it null and give a document's id.\n"
+        ':param label => "";\n:param document => null;\n:param limit => 25\n',
     }
-    shown = (query for query in catalogue() if query.name.startswith(("dashboard/", "centrality/")))
-    return setting | {query.name.removeprefix("dashboard/").replace("/", "-"): query.text for query in shown}
+    shown = [Query(*entry) for entry in setting.items()]
+    shown += (query for query in catalogue() if query.name.startswith(("dashboard/", "centrality/")))
+    return {re.sub("[/_]", " ", query.name.removeprefix("dashboard/")).capitalize(): query for query in shown}
 
 
 def _write_files(folder: Path, stemmed: bool) -> dict[str, str]:
@@ -77,8 +78,8 @@ def _write_files(folder: Path, stemmed: bool) -> dict[str, str]:
 def _zipped() -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, statement in favourites().items():
-            archive.writestr(f"{_FOLDER}/{name}.cypher", statement)
+        for title, query in favourites().items():
+            archive.writestr(f"{_FOLDER}/{title}.cypher", f"// {title}\n{query.text}")  # its first comment names it
     return content.getvalue()
 
 
@@ -87,7 +88,6 @@ def _listed() -> bytes:
     writer = csv.writer(content)
     writer.writerow(["name", "description", "query", "id", "parentId", "isFolder"])
     writer.writerow([_FOLDER, "", "", _FOLDER, "", "true"])
-    for name, statement in favourites().items():
-        summary = statement.splitlines()[0].removeprefix("// ")
-        writer.writerow([name, summary, statement, f"{_FOLDER}-{name}", _FOLDER, "false"])
+    for number, (title, query) in enumerate(favourites().items()):
+        writer.writerow([title, query.summary, query.text, f"{_FOLDER}-{number}", _FOLDER, "false"])
     return content.getvalue().encode()

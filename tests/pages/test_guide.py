@@ -30,7 +30,7 @@ def captions(frame):
 
 @pytest.fixture(scope="module")
 def guide(browser, server):
-    return Guide(browser, server)
+    return Guide(browser, server, width=800, height=500)
 
 
 def test_the_guide_is_what_the_query_files_make():
@@ -60,7 +60,7 @@ class TestOnTheTickets:
         result = CliRunner().invoke(main, ["dashboard", "--db", server.status()["bolt"]], env=login)
         assert "Drop graphwords-favorites.zip" in result.stderr
         with zipfile.ZipFile("graphwords-favorites.zip") as archive:
-            zipped = {archive.read(name).decode().strip() for name in archive.namelist()}
+            zipped = {archive.read(name).decode().partition("\n")[2].strip() for name in archive.namelist()}
         with open("graphwords-favorites.csv", newline="", encoding="utf-8") as file:
             listed = {row["query"].strip() for row in csv.DictReader(file) if row["isFolder"] == "false"}
         assert zipped == listed >= SHOWN.keys()
@@ -116,7 +116,7 @@ def test_a_stemmed_corpus_is_asked_and_drawn_in_real_words(loaded, guide):
     assert set(ask(corpus, "term_neighbors", term="charged")["neighbor"]) == {"batteries", "slowly"}
     assert ask(corpus, "trend")["period"].tolist() == ["(no date)"]
     guide.open("One label")
-    guide.set()
+    guide.set(label="")
     guide.open("Overview")
     guide.set(guide.button("Real words"))
     for slide, button in (("One label", "Its network"), ("One document's graph", "Its graph")):

@@ -41,6 +41,10 @@ for (const part of parts) {
 }
 if (parts.length) choose(document.querySelector(".node"));
 
+// On a phone the picture is wider than the page.
+const picture = document.querySelector(".picture");
+picture?.scrollTo((picture.scrollWidth - picture.clientWidth) / 2, 0);
+
 // The layout had to guess the reader's fonts.
 for (const text of document.querySelectorAll(".node text")) {
   const room = text.previousElementSibling.width.baseVal.value - 10;
