@@ -37,7 +37,14 @@ def tally(view: View, ids: frozenset[str], unit: str, fewest: int = 1) -> pd.Dat
         whole = tally(view, training, unit, fewest)
         rest = whole - tally(view, training - ids, unit, fewest).reindex(whole.index, fill_value=0)
         return rest[rest["documents"] > 0]
-    return summed(view, f"groups/{unit}_in_documents", ids, unit)
+    rows = summed(view, f"groups/{unit}_in_documents", ids, unit)
+    # Looking up each batch's terms to see if they are hidden would double the server's work.
+    return rows[~rows.index.isin(_hidden(view))] if unit == "terms" else rows
+
+
+@per_view
+def _hidden(view: View) -> list[str]:
+    return view.read("terms/hidden")[0]["terms"]
 
 
 @per_view

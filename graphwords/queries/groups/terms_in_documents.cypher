@@ -1,9 +1,8 @@
-// The counts of some documents' visible terms.
+// The counts of some documents' terms, hidden ones too.
 // Parameters: $ids
 // Example: {"ids": ["T-1001", "T-1002"]}
 // Returns: text, documents, count; parallel lists.
 UNWIND $ids AS id
 MATCH (:Document {id: id})-[:CONTAINS]->(node)
 WITH node.text AS text, count(*) AS documents, sum(node.count) AS count
-MATCH (term:Term {text: text}) WHERE NOT term.hidden
 RETURN collect(text) AS text, collect(documents) AS documents, collect(count) AS count

@@ -1,0 +1,3 @@
+// The terms that rankings leave out.
+// Returns: terms
+MATCH (term:Term) WHERE term.hidden RETURN collect(term.text) AS terms
