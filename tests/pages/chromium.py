@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 90_000
+PATIENCE = 90_000  # milliseconds
+expect.set_options(timeout=PATIENCE)
 
 
 @contextmanager
@@ -79,7 +80,7 @@ class Guide(Tab):
         """Press a button; gives the frame that opens, once it is done, and then closes it."""
         before = self.frames.count()
         button.locator("i").dispatch_event("click")
-        expect(self.frames).to_have_count(before + 1, timeout=PATIENCE)
+        expect(self.frames).to_have_count(before + 1)
         frame = self.frames.filter(has_not=self.slide).first
         if "setting" not in button.get_attribute("class"):
             frame.get_by_test_id("frame-loaded-contents").wait_for()
