@@ -7,6 +7,7 @@ from itertools import chain, count
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+import pandas as pd
 from dask import delayed
 from dask.delayed import Delayed
 from scipy import sparse
@@ -17,7 +18,6 @@ from graphwords.graph.graphs import Graphs, map_graphs
 from graphwords.graph.groups import Groups
 from graphwords.settings import Settings
 from graphwords.text import Tokenizer, Tokens
-from graphwords.text.tokens import number_words
 
 Result = TypeVar("Result")
 COLLECTION = 0
@@ -26,7 +26,7 @@ COLLECTION = 0
 class Census(NamedTuple):
     """The sorted terms, the documents that hold each (a row for each graph), and the number of texts."""
 
-    terms: list[str]
+    terms: pd.Index  # in Arrow's strings: many partitions' terms wait to be merged, and lists take five times the room
     documents: sparse.csr_array
     total: int
 
@@ -76,11 +76,12 @@ def _census(part: Part, builder: Builder) -> Census:
     batches = builder.map(lambda own, numbers: (own.documents, numbers, own.terms), part, tokens, Settings())
     documents, numbers, terms = map(np.concatenate, zip(*batches, strict=True))
     shape = (len(builder.numbers) + 1, len(tokens.terms))
-    return Census(tokens.terms, sparse.csr_array((documents, (numbers, terms)), shape, np.int64), len(tokens))
+    counts = sparse.csr_array((documents, (numbers, terms)), shape, np.int64)
+    return Census(pd.Index(tokens.terms, "string[pyarrow]"), counts, len(tokens))
 
 
 def _joined(shares: list[Census]) -> Census:
-    ids, terms = number_words([term for share in shares for term in share.terms])
+    ids, terms = shares[0].terms.append([share.terms for share in shares[1:]]).factorize(sort=True)
     # A 1 joins each share's column to its term's.
     ones = sparse.csr_array((np.ones(len(ids), np.int64), (np.arange(len(ids)), ids)), (len(ids), len(terms)))
     documents = sparse.hstack([share.documents for share in shares], format="csr") @ ones

@@ -26,7 +26,8 @@ class Fitting:
         self._name = weighting.collection_score(self._settings)
         self._labels = number_labels(parts) if weighting.label_score(self._settings) else {}
         self._builder = shared(Builder(tokenizer, self._labels))
-        self.terms, self._documents, self._total = take_census(parts, self._builder)
+        terms, self._documents, self._total = take_census(parts, self._builder)
+        self.terms: list[str] = terms.tolist()
         self._vocabulary = shared(Vocabulary(self.terms))
 
     def columns(self, n_jobs: int | None) -> Columns:

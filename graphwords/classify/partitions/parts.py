@@ -13,7 +13,7 @@ from scipy import sparse
 from graphwords.classify.inputs import as_label_sets, as_texts
 from graphwords.errors import InputError
 
-_MERGED_AT_ONCE = 8
+_MERGED_AT_ONCE = 4
 _ALIGN = "take the texts and the labels from one Dask DataFrame"
 
 
