@@ -43,11 +43,11 @@ def write_corpus(name: str, folder: Path, least_bytes: float) -> tuple[list[str]
 
 
 def cpu_seconds() -> float:
-    """Of the client, the scheduler in its process, and the workers."""
-    return sum(sum(own.cpu_times()[:2]) for own in [psutil.Process(), *psutil.Process().children(recursive=True)])
+    """Of the client, the scheduler in its process, and the workers, dead ones too."""
+    return sum(sum(own.cpu_times()[:4]) for own in [psutil.Process(), *psutil.Process().children(recursive=True)])
 
 
-def measure(name: str, least_bytes: float, **options: object) -> int:
+def measure(name: str, least_bytes: float, worker_bytes: int, **options: object) -> int:
     web = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with (
         dask.config.set(SMALL_WORKERS),
@@ -55,7 +55,7 @@ def measure(name: str, least_bytes: float, **options: object) -> int:
         LocalCluster(
             n_workers=WORKERS,
             threads_per_worker=1,
-            memory_limit=WORKER_BYTES,
+            memory_limit=worker_bytes,
             host="127.0.0.1",
             local_directory=scratch,
             scheduler_kwargs=web,
@@ -72,7 +72,7 @@ def measure(name: str, least_bytes: float, **options: object) -> int:
         print(
             f"{name} {options}: {len(paths)} files, {size / 1e9:.2f} GB, {documents:,} documents, {tokens:,} tokens, "
             f"{terms:,} terms; {spent:.0f} CPU s, {spent / tokens * 1e6:.2f} a million tokens; "
-            f"{written / tokens:.1f} bytes written a token; {len(first - set(client.nthreads()))} workers lost",
+            f"{written / tokens:.1f} bytes written a token; {len(first - set(client.nthreads()))} workers replaced",
             flush=True,
         )
     return size
@@ -80,13 +80,12 @@ def measure(name: str, least_bytes: float, **options: object) -> int:
 
 def memory() -> None:
     limit = WORKERS * WORKER_BYTES
-    size = measure("reuters-modapte", limit, scheme="tw-icw", window=2)
+    size = measure("reuters-modapte", limit, WORKER_BYTES, scheme="tw-icw", window=2)
     report("text / the workers' joint memory limit", size / 1e9, limit / 1e9, "GB", least=1)
 
 
 def rates() -> None:
-    for scheme in ("tw-idf", "tw-icw-lw"):
-        measure("20ng", 60_000_000, scheme=scheme)
+    measure("20ng", 60_000_000, 2_000_000_000, scheme="tw-icw-lw")
 
 
 if __name__ == "__main__":
