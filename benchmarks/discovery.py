@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import Stemmer
+import snowballstemmer
 from scipy import sparse
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
@@ -21,7 +21,7 @@ from graphwords import Corpus
 
 _CATEGORIES = {"r8": "label", "amazon": "domain", "20ng": "label"}
 _QUERIES = 300
-_PORTER = Stemmer.Stemmer("porter")
+_PORTER = snowballstemmer.stemmer("porter")
 
 
 def phrases() -> None:

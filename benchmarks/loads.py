@@ -29,6 +29,14 @@ from graphwords.readers import ReadOptions, read_documents
 from graphwords.settings import Settings
 from graphwords.text import Tokenizer
 
+WEBKB = [
+    ("tf", "degree", 0.01, 91.91),
+    ("tf-idf", "degree", 0.01, 89.89),
+    ("tw", "degree", 10, 92.64),
+    ("tw-icw", "degree", 1, 92.78),
+    ("tw-icw-lw", "degree", 1, 92.92),
+    ("tw-icw-lw", "closeness", 0.1, 93.57),
+]
 RELATIONSHIPS = "RETURN COUNT { ()-->() } AS total"
 RECIPE = """
 UNWIND $rows AS row
@@ -176,5 +184,23 @@ def small_heap() -> None:
             report("relationships left / the user's own", corpus.cypher(RELATIONSHIPS)["total"].item(), 1, "", least=1)
 
 
+def webkb() -> None:
+    """Skianis et al.'s own split, ranked in Cypher and GDS, and classified from the pulled weights."""
+    with folder() as db, Corpus(db) as corpus:
+        loading = seconds(
+            lambda: corpus.load(corpus_file("webkb"), window=2, keep_case=True, token_pattern=r"\S+", engine="gds")
+        )
+        print(f"webkb with --engine gds, {loading:.0f} s:", corpus.stats().iloc[0].to_dict())
+        for scheme, centrality, cost, published in WEBKB:
+            scores = corpus.evaluate(scheme=scheme, centrality=centrality, C=cost, icw_top="sum", norm="none")
+            report(
+                f"{scheme}, {centrality}: accuracy / the paper's",
+                100 * scores["accuracy"].iloc[-1],
+                published,
+                "%",
+                least=0.999,
+            )
+
+
 if __name__ == "__main__":
-    run_parts(bolt, first_load, scale, small_heap)
+    run_parts(bolt, first_load, scale, small_heap, webkb)

@@ -18,7 +18,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise InputError(f"Cannot write {path}: it is not a file. Name a file.")
     staged = target.parent / f".{uuid.uuid4().hex}.part"
     try:
-        with staged.open("wb") as file:
+        with staged.open("w+b") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -9,12 +9,11 @@ from pathlib import Path
 
 from graphwords.analytics.view import View
 from graphwords.analytics.wording import note
-from graphwords.db.browser_jar import ASSETS
+from graphwords.db.browser_jar import ASSETS, INPUTS
 from graphwords.errors import InputError
 from graphwords.files import replacing
 from graphwords.queries import Query, catalogue
 
-INPUTS = ("term", "label", "against", "document", "topic", "words")
 """The guide's text parameters. An empty one picks an example."""
 
 _FOLDER = "graphwords"

@@ -14,11 +14,10 @@ from graphwords.cli import options as shared
 from graphwords.cli.features import scheduler_option
 from graphwords.cli.output import Output, Rows
 from graphwords.errors import InputError
-from graphwords.progress import progress
 
 if TYPE_CHECKING:
-    from graphwords.classify.fused.tables import Predictor
     from graphwords.corpus import Corpus
+    from graphwords.corpus.predicting import Predictor
     from graphwords.readers import DocumentTable
 
 _ALL_COLUMNS = "*"
@@ -45,18 +44,11 @@ def train(
     Example:
       graphwords train tickets.csv --text subject --text body --label queue -o queues.model
     """
-    from graphwords.classify.classifier import GraphClassifier
-    from graphwords.classify.fused.tables import training_rows
-
     if os.path.realpath(path) in map(os.path.realpath, files):
         raise InputError(f"{path} is the input, which the model would replace; give -o another name.")
-    documents, settings, text_columns = corpus.training_data(list(files) or None, options)
-    texts, labels = training_rows(documents, no_split)
-    with progress("Training"):
-        classifier = GraphClassifier.from_settings(settings, C=cost).fit(texts, labels)
-    classifier.text_columns_ = text_columns
+    classifier = corpus.train(list(files) or None, no_split=no_split, C=cost, **options)
     classifier.save(path)
-    output.show_rows(["model", "documents", "labels"], [(path, len(texts), len(classifier.classes_))])
+    output.show_rows(["model", "documents", "labels"], [(path, classifier.n_documents_, len(classifier.classes_))])
 
 
 @click.command()
@@ -91,8 +83,8 @@ def predict(
       graphwords predict queues.model today.csv --min-confidence 0.6 --format csv --keep
     """
     from graphwords.classify.classifier import GraphClassifier
-    from graphwords.classify.fused.tables import Predictor
     from graphwords.corpus import cluster
+    from graphwords.corpus.predicting import Predictor
     from graphwords.corpus.sources import report_skipped
     from graphwords.readers import ReadOptions, stream_documents
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
 
 from graphwords.cells import plain, write_csv
@@ -20,6 +21,7 @@ _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _MOST_STYLED_ROWS = 500  # rich lays out about a thousand rows a second
 _BAR_CELLS = 16
 _PADDED_WIDTH = 60
+_UNWRAPPED_WIDTH = 20
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,9 @@ def _print_table(
         columns.insert(place, ["", *_bars(values[place - 1])])
         right.insert(place, False)
         looks.insert(place, "cyan")
-    if sys.stdout.isatty() and len(rows) <= _MOST_STYLED_ROWS:
+    # rich cuts cells short to make a table fit, so one that cannot fit is left to the terminal to wrap.
+    least_width = sum(min(max(map(len, cells)), _UNWRAPPED_WIDTH) + 2 for cells in columns)
+    if sys.stdout.isatty() and len(rows) <= _MOST_STYLED_ROWS and least_width <= get_terminal_size().columns:
         _print_styled(columns, right, looks, header)
     else:
         _print_plain(columns, right, header)
@@ -125,7 +129,7 @@ def _print_styled(columns: list[list[str]], right: list[bool], looks: list[str],
 
     table = Table(box=None, pad_edge=False, show_header=header)
     for cells, to_right, look in zip(columns, right, looks, strict=True):
-        short = max(map(len, cells)) <= 20
+        short = max(map(len, cells)) <= _UNWRAPPED_WIDTH
         table.add_column(
             Text(cells[0]), justify="right" if to_right else "left", style=look, no_wrap=short, overflow="fold"
         )

@@ -151,8 +151,7 @@ def _weighed(paths: list[str], options: dict[str, Any]) -> tuple[list[str], list
     if options.get("html") is None and any(table.html for table in tables):
         settings = replace(settings, html=True)
     has_test_split = any("test" in table.documents["split"] for table in tables)
-    chosen.setdefault("scheme", "tw-icw-lw" if has_test_split else "tw-icw")
-    vectorizer = GraphVectorizer(**asdict(settings), **chosen)
+    vectorizer = GraphVectorizer(**asdict(settings), **sources.default_scheme(has_test_split) | chosen)
     vectorizer.fit_parts([_on_file(_part, path, reading, False) for path in paths])
     blocks = vectorizer.transform_parts([_on_file(_part, path, reading, True) for path in paths])
     return vectorizer.columns_.terms, blocks, tables
@@ -180,7 +179,7 @@ def _first_numbers(tables: list["DocumentTable"]) -> Iterator[int]:
 
 
 def _rows(table: "DocumentTable", first: int) -> tuple[list[str], list[list[str]], list[str | None]]:
-    ids = [own or str(number) for number, own in enumerate(table.documents["id"].to_list(), first)]
+    ids = sources.row_ids(table.documents, first)
     return ids, [own or [] for own in table.documents["labels"].to_list()], table.documents["split"].to_list()
 
 

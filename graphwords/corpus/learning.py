@@ -9,11 +9,13 @@ from graphwords.analytics.view import View
 from graphwords.corpus import sources
 from graphwords.corpus.store import Store
 from graphwords.errors import InputError
+from graphwords.progress import progress
 from graphwords.settings import Settings
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from graphwords.classify.classifier import GraphClassifier
     from graphwords.classify.evaluation import Evaluation
     from graphwords.graph.features import Features
 
@@ -30,8 +32,7 @@ class Learning(Store):
         chosen = sources.take(options, Weighting)
 
         def weighting(has_test_split: bool) -> Weighting:
-            default: dict[str, Any] = {"scheme": "tw-icw-lw" if has_test_split else "tw-icw"}
-            return Weighting(**default | chosen)
+            return Weighting(**sources.default_scheme(has_test_split) | chosen)
 
         weighting(False)
         if source is None and all(value in (None, ()) for value in options.values()):
@@ -67,6 +68,18 @@ class Learning(Store):
             return evaluate(documents, settings, window=window, stored=stored, **options)
 
         return self.answer(of_store)
+
+    def train(self, source: Any = None, *, no_split: bool = False, C: float = 1.0, **options: Any) -> "GraphClassifier":
+        """A classifier fitted on the labelled documents outside the test split, or with `no_split` on all of them."""
+        from graphwords.classify.classifier import GraphClassifier
+        from graphwords.corpus.predicting import training_rows
+
+        documents, settings, text_columns = self.training_data(source, options)
+        texts, labels = training_rows(documents, no_split)
+        with progress("Training"):
+            classifier = GraphClassifier.from_settings(settings, C=C).fit(texts, labels)
+        classifier.text_columns_ = text_columns
+        return classifier
 
     def training_data(self, source: Any, options: dict[str, Any]) -> tuple["pl.DataFrame", Settings, list[str]]:
         """Documents (id, text, labels, split, fold, date), their settings, and the columns that the text came from.
@@ -119,5 +132,5 @@ def _computed_features(documents: "pl.DataFrame", settings: Settings, weighting:
     columns = weighting.fit(tokens, training, Groups.by_label(training, (labels[row] for row in training))[0], settings)
     scores = score_graphs(tokens, Groups.each(np.arange(len(tokens))), settings, name)
     matrix = weighting.matrix(scores, columns.places(len(tokens.terms)), columns.factors)
-    ids = [own or str(row) for row, own in enumerate(documents["id"].to_list(), 1)]
+    ids = sources.row_ids(documents)
     return Features.of(matrix, [tokens.terms[term] for term in columns.terms.tolist()], ids, labels, split)

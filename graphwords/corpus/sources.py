@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 from graphwords.errors import InputError
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from graphwords.readers import DocumentTable
 
 _ROWS_NAMED = 10
@@ -30,6 +32,16 @@ def read(sources: Any, options: dict[str, Any]) -> "DocumentTable":
     if table.html and options.get("html") is None:
         options["html"] = True
     return table
+
+
+def row_ids(documents: "pl.DataFrame", first: int = 1) -> list[str]:
+    """The documents' ids, or if they have none their numbers."""
+    return [own or str(number) for number, own in enumerate(documents["id"].to_list(), first)]
+
+
+def default_scheme(has_test_split: bool) -> dict[str, Any]:
+    """LW sees the labels, so with no test split it would leak them into every row."""
+    return {"scheme": "tw-icw-lw" if has_test_split else "tw-icw"}
 
 
 def report_skipped(table: "DocumentTable") -> None:

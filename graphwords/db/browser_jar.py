@@ -7,6 +7,7 @@ from pathlib import Path
 
 ASSETS = Path(__file__).parents[1] / "browser"
 URL_PATH = "browser/graphwords"
+INPUTS = ("term", "label", "against", "document", "topic", "words")  # the guide's parameters
 
 
 def browser_jar(jars: Path, folder: Path) -> Path:
@@ -26,6 +27,7 @@ def browser_jar(jars: Path, folder: Path) -> Path:
 
 
 def post_connect_command(http_port: int) -> str:
-    """What Browser does after a login: draw only the edges asked for, apply the style and open the guide."""
+    """What Browser does after a login: draw only the edges asked for, blank the inputs, and open the styled guide."""
     base = f"http://localhost:{http_port}/{URL_PATH}"
-    return f"config autoComplete: false; style {base}/style.grass; play {base}/guide.html"
+    blank = ", ".join(f"{name}: ''" for name in INPUTS)
+    return f"config autoComplete: false; params {{{blank}}}; style {base}/style.grass; play {base}/guide.html"

@@ -15,6 +15,7 @@ from graphwords.errors import DatabaseError
 
 MARKER = "graphwords-server.json"
 _STORE_PARTS = ("databases/neo4j", "transactions/neo4j")
+TRANSACTION_LOGS = "transactions/neo4j/neostore.transaction.db.*"
 _HASH_ROUNDS = 1024
 
 
@@ -74,10 +75,10 @@ def has_store(folder: Path) -> bool:
 
 
 def log_end(folder: Path) -> tuple[int, int] | None:
-    """The number and size of the newest transaction log, which every commit changes."""
-    logs = (folder / "data" / _STORE_PARTS[1]).glob("neostore.transaction.db.*")
+    """The time and size of the newest transaction log, which every commit changes."""
+    logs = (folder / "data").glob(TRANSACTION_LOGS)
     newest = max(logs, key=lambda log: int(log.suffix[1:]), default=None)
-    return (int(newest.suffix[1:]), newest.stat().st_size) if newest else None
+    return (newest.stat().st_mtime_ns, newest.stat().st_size) if newest else None
 
 
 def commit_swap(folder: Path, store: Path) -> None:

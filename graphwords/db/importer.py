@@ -8,7 +8,9 @@ from pathlib import Path
 from graphwords.db import java
 from graphwords.db.archive import class_archive
 from graphwords.db.configuration import STORE_SETTINGS, configure
+from graphwords.db.folder import TRANSACTION_LOGS
 from graphwords.db.launch import cause
+from graphwords.db.resources import MEGABYTE
 from graphwords.errors import DatabaseError
 
 Tables = Sequence[tuple[str, Sequence[Path]]]
@@ -35,6 +37,9 @@ def import_store(jars: Path, home: Path, nodes: Tables, relationships: Tables, l
         )
         if result.returncode:
             raise DatabaseError(f"The import failed and changed nothing: {cause(result.stderr or result.stdout)}")
+    # The importer logs one empty transaction, and pads it with 256 MB of zeros whatever the settings say.
+    for log in (home / "data").glob(TRANSACTION_LOGS):
+        os.truncate(log, min(log.stat().st_size, MEGABYTE))
     return home / "data"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 from scipy import sparse
@@ -45,9 +46,11 @@ class Features:
         Missing labels and splits are empty strings, and several labels are joined by semicolons.
         """
         arrays: dict[str, Any] = {name: getattr(self.matrix, name) for name in ("data", "indices", "indptr", "shape")}
-        for name in ("terms", "ids", "labels", "split"):
-            arrays[name] = np.array(
-                [";".join(own) if isinstance(own, list) else own or "" for own in getattr(self, name)]
-            )
         with replacing(Path(path)) as file:
             np.savez(file, format=b"csr", **arrays)
+            # Every name is padded to the longest, so these are worth compressing, unlike the weights.
+            with ZipFile(file, "a", ZIP_DEFLATED, compresslevel=1) as archive:
+                for name in ("terms", "ids", "labels", "split"):
+                    cells = [";".join(own) if isinstance(own, list) else own or "" for own in getattr(self, name)]
+                    with archive.open(f"{name}.npy", "w", force_zip64=True) as entry:
+                        np.lib.format.write_array(entry, np.array(cells, str))

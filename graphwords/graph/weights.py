@@ -11,6 +11,7 @@ from scipy import sparse
 from graphwords.errors import InputError
 from graphwords.graph.graphs import Graphs, Scores, Texts, check_closeness, map_graphs, score_graphs
 from graphwords.graph.groups import Groups
+from graphwords.graph.label_weight import label_weight
 from graphwords.settings import CENTRALITIES, SCHEMES, Settings, choose
 
 SMALLEST_LOG = 0.001
@@ -132,14 +133,10 @@ def centralities(scores: Scores, centrality: str, positive: bool = True, copy: b
 
 def label_weights(labels: Scores, vocabulary: int) -> np.ndarray:
     """LW of each term id from the label graphs' degrees: its highest centrality over its mean in the others."""
-    others = len(labels.offsets) - 2
-    values = centralities(labels, "degree", positive=False)
-    if others < 1 or not values.any():
-        return np.ones(vocabulary)
-    highest = np.zeros(vocabulary)
+    values, highest = centralities(labels, "degree", positive=False), np.zeros(vocabulary)
     np.maximum.at(highest, labels.terms, values)
-    elsewhere = (np.bincount(labels.terms, values, vocabulary) - highest) / others
-    return np.maximum(highest / np.maximum(elsewhere, values[values > 0].min()), 1)
+    least = values[values > 0].min() if values.any() else 0.0
+    return label_weight(highest, np.bincount(labels.terms, values, vocabulary), len(labels.offsets) - 1, least)
 
 
 def floored_log(ratios: np.ndarray) -> np.ndarray:

@@ -60,7 +60,9 @@ def plan_load(database: Database | None, old: Record | None, load: Load) -> Plan
         record = Record(Settings.from_options(**load.options), is_demo=load.is_demo)
         record.hide, record.unhide = (old.hide, old.unhide) if old else ([], [])
     record.columns = list(dict.fromkeys(record.columns + load.columns))
-    record.roles |= load.roles
+    for role, names in load.roles.items():
+        # Selections know a label or date by every name that it has had; a model reads the latest text columns.
+        record.roles[role] = names if role == "text" else list(dict.fromkeys(record.roles.get(role, []) + names))
     documents = give_ids(load.documents, load.sources, record, None if load.append else adding)
     stored = stored_under(adding, [document.id for document in documents]) if adding else {}
     changed = [document for document in documents if stored.get(document.id, ("",))[0] != document.digest]

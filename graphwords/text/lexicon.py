@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 import regex
 
-from graphwords.errors import InputError
 from graphwords.settings import Settings, function_words, negators
 from graphwords.text.rules import LONGEST_TERM, standard_spelling
 from graphwords.text.tokens import BREAK, Tokens, number_words, renumber
@@ -103,14 +102,12 @@ class Lexicon:
         words = self._without_elisions(words)
         if not self._settings.stem:
             return words
-        import Stemmer
+        import snowballstemmer
 
         language = self._settings.language
-        if language not in Stemmer.algorithms():
-            raise InputError(f"The installed PyStemmer cannot stem {language}; upgrade it, or leave out --stem.")
         # Function words and negators stay apart from content words: `willing` must not be hidden as `will`.
         whole = function_words(language) | negators(language)
-        stems = Stemmer.Stemmer(language, 0).stemWords(words)
+        stems = snowballstemmer.stemmer(language).stemWords(words)
         return [
             word if not stem or word.lower() in whole or stem.lower() in whole else stem
             for word, stem in zip(words, stems, strict=True)

@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from graphwords.analytics.dashboard import INPUTS
 from graphwords.cli import main
+from graphwords.db.browser_jar import INPUTS
 from graphwords.queries import catalogue, cypher
 from tests.pages.chromium import Guide
 from tests.pages.samples import AWKWARD_LABELS, TICKET_COLUMNS, TICKETS, WHOLE_WORDS, awkward_columns
@@ -87,6 +87,13 @@ class TestOnTheTickets:
         assert edges["dashboard/top_edges"] == 30
         assert 0 < edges["dashboard/network"] <= 60
         assert guide.outside == []
+
+    def test_a_query_runs_before_any_input_is_set(self, corpus, browser, server):
+        fresh = Guide(browser, server, width=800, height=500)
+        fresh.open("One term")
+        with fresh.answer(fresh.button("Its network")) as frame:
+            expect(frame.locator("g.node").first).to_be_attached()
+        fresh.page.close()
 
     def test_a_typed_word_is_a_parameter(self, corpus, guide):
         guide.open("One term")

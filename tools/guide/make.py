@@ -4,8 +4,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from graphwords.analytics.dashboard import INPUTS, style
-from graphwords.db.browser_jar import ASSETS
+from graphwords.analytics.dashboard import style
+from graphwords.db.browser_jar import ASSETS, INPUTS
 from graphwords.queries import cypher
 
 GUIDE = ASSETS / "guide.html"

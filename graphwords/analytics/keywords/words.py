@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import Stemmer
 
 from graphwords.settings import Settings
 from graphwords.text import BREAK, Tokenizer, Tokens
@@ -28,8 +27,7 @@ def read_words(texts: Sequence[str], settings: Settings) -> Words:
     written = Tokenizer(Settings(lowercase=False, phrases=tuple(sorted(spellings))), punctuation=True).encode(cleaned)
     plain = replace(settings, html=False, strip=(), boundary="document", edge_weight=None, embeddings=None)
     term_ids, names = _first_terms(written.terms, plain)
-    can_stem = settings.language in Stemmer.algorithms()
-    stems = _first_terms(written.terms, replace(plain, stem=can_stem, lowercase=True))
+    stems = _first_terms(written.terms, replace(plain, stem=True, lowercase=True))
     return Words(cleaned, written, [names[term] if term != BREAK else "" for term in term_ids.tolist()], *stems)
 
 

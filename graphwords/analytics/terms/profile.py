@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from graphwords.analytics.columns import column_values
@@ -13,6 +14,7 @@ from graphwords.analytics.terms.occurrences import occurrences
 from graphwords.analytics.terms.tallies import together
 from graphwords.analytics.view import View
 from graphwords.analytics.wording import note
+from graphwords.graph.label_weight import label_weight
 
 _LISTED = 10
 
@@ -51,11 +53,9 @@ def term(
 
 
 def _label_weight(view: View, labels: list[dict[str, Any]], degree: str) -> float:
-    """As `graph.weights.label_weights`, which a query cannot import: it brings numba."""
-    *others, highest = sorted(row["centrality"] for row in labels) or [0.0]
-    if not others or not highest:
-        return 1.0
-    elsewhere = sum(others) / len(others)
-    if elsewhere < min(filter(None, (*others, highest))):  # or else the floor is lower, and need not be found
-        elsewhere = max(elsewhere, view.read("terms/least_label_centrality", degree=degree)[0]["centrality"])
-    return max(highest / elsewhere, 1.0)
+    own = np.array([row["centrality"] for row in labels] or [0.0], float)
+    least = min(own[own > 0], default=0.0)
+    # Finding the least centrality of all takes a scan, and it can matter only to a term that is rare elsewhere.
+    if own.sum() - own.max() < least * (len(own) - 1):
+        least = view.read("terms/least_label_centrality", degree=degree)[0]["centrality"]
+    return label_weight(own.max(keepdims=True), own.sum(keepdims=True), len(own), least).item()

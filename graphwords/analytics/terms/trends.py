@@ -58,7 +58,7 @@ def trend(
         parts = groups(view, across, base.members)
         hits = [len(found.intersection(ids)) for ids in parts.values()]
         return _table(list(parts), np.array(hits), np.array(list(map(len, parts.values()))))
-    periods, period_of = _calendar(view, base, every)
+    periods, period_of = calendar(view, base, every)
 
     def counts(ids: Iterable[str]) -> np.ndarray:
         tallied = Counter(map(period_of.get, ids))
@@ -85,7 +85,7 @@ def _shares(documents: np.ndarray, totals: np.ndarray) -> np.ndarray:
     return np.divide(documents, totals, out=np.full(len(totals), np.nan), where=totals > 0)
 
 
-def _calendar(view: View, selection: Selection, every: str | None) -> tuple[list[str], dict[str, int]]:
+def calendar(view: View, selection: Selection, every: str | None) -> tuple[list[str], dict[str, int]]:
     """The names of all periods from the first document's to the last's, and each dated document's place among them."""
     dates = column_values(view, "date")
     days = {name: moment[:10] for moment, ids in dates.items() for name in ids if name in selection.members}

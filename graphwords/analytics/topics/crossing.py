@@ -5,7 +5,7 @@ import pandas as pd
 from graphwords.analytics.columns import find_column, groups, headings
 from graphwords.analytics.selection import Selection
 from graphwords.analytics.terms.choices import PERIODS
-from graphwords.analytics.terms.trends import _calendar
+from graphwords.analytics.terms.trends import calendar
 from graphwords.analytics.view import View
 
 _OWN_COLUMNS = ("topic", "terms", "documents", "share", "quotes", "quote_ids", "change")
@@ -42,7 +42,7 @@ def _period(view: View, across: str) -> str | None:
 
 def _by_period(view: View, period: str, selection: Selection) -> dict[str, list[str]]:
     """The dated documents of every period from the first to the last."""
-    names, places = _calendar(view, selection, period)
+    names, places = calendar(view, selection, period)
     found: dict[str, list[str]] = {name: [] for name in names}
     for document, place in places.items():
         found[names[place]].append(document)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from graphwords.classify.classifier import GraphClassifier, Verdict
+from graphwords.corpus.sources import row_ids
 from graphwords.errors import InputError
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class Predictor:
 
     def rows(self, table: "DocumentTable", first_number: int = 1) -> list[tuple[Any, ...]]:
         """A row for each document. Those without an id are numbered from `first_number`."""
-        ids = [own or str(number) for number, own in enumerate(table.documents["id"].to_list(), first_number)]
+        ids = row_ids(table.documents, first_number)
         verdicts = self.classifier.verdicts(table.documents["text"].to_list())
         kept = [table.original[name].to_list() for name in self.kept]
         return [(own, *self._cells(verdict), *cells) for own, verdict, *cells in zip(ids, verdicts, *kept, strict=True)]
