@@ -20,8 +20,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     try:
         with staged.open("w+b") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+        with staged.open("r+b") as written:  # the block may have closed the file
+            os.fsync(written.fileno())
         staged.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error

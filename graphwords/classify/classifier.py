@@ -100,7 +100,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         targets, rows, marks = Targets.read(y, len(texts))
         labelled = [texts[row] for row in rows.tolist()]
         model = FusedModel.fit(labelled, marks, targets.form != "single", settings, float(self.C), self.n_jobs)
-        self.n_documents_ = len(labelled)
+        self.n_documents_: int = len(labelled)
         return self._adopt(model, targets, [])
 
     def decision_function(self, X: Any) -> np.ndarray:

@@ -56,6 +56,9 @@ class GraphVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     term_weights_ : what each term's column is multiplied by.
     """
 
+    pairs_: Pairs | None
+    pair_weights_: np.ndarray | None
+
     def __init__(
         self,
         scheme: str = "tw-icw-lw",

@@ -13,6 +13,7 @@ from graphwords.db import Database
 from graphwords.db.columns import send, store_property
 from graphwords.db.database import Rows
 from graphwords.db.state import Run
+from graphwords.errors import DatabaseError
 from graphwords.loader.documents import OPTIONAL_PROPERTIES
 from graphwords.loader.tables import CorpusTables, GraphTables
 from graphwords.progress import progress
@@ -22,6 +23,7 @@ from graphwords.threads import chunks, offsets_of
 _CHUNK_TOKENS = 15_000
 _DOCUMENT_CHARACTERS = 2_000_000
 _WRITERS = 2
+_DEADLOCK = "Neo.TransientError.Transaction.DeadlockDetected"
 
 
 def write_corpus(database: Database, tables: CorpusTables) -> None:
@@ -30,9 +32,14 @@ def write_corpus(database: Database, tables: CorpusTables) -> None:
 
     def run(statement: str, **params: Any) -> Rows:
         # After Ctrl-C or an error, the other writer ends at its next statement and not at the end of its graph.
-        if given_up.is_set():
-            raise CancelledError
-        return database.write(statement, **params)
+        while not given_up.is_set():
+            try:
+                return database.write(statement, **params)
+            except DatabaseError as error:
+                # The writers meet at labels. A deadlock's loser is rolled back whole, so it can safely go again.
+                if getattr(error.__cause__, "code", None) != _DEADLOCK:
+                    raise
+        raise CancelledError
 
     collection, labels = tables.collection(), tables.label_table()
     documents = write_documents(run, tables, 0, len(tables.documents))
@@ -40,7 +47,7 @@ def write_corpus(database: Database, tables: CorpusTables) -> None:
     counts = labels["documents"].to_list()
     owners = np.array(run(cypher("write/labels"), names=names, documents=counts, unranked=not tables.scored)[0]["ids"])
     terms = _write_nodes(run, "write/terms", collection, None)
-    # Two transactions that both add relationships to terms could deadlock; all the rest have no node in common.
+    # Two transactions that both add relationships to terms would nearly always deadlock.
     at_terms = Lock()
     total = int(labels["terms"].sum()) + int(tables.document_sizes.sum()) + len(terms)
 

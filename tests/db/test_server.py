@@ -18,7 +18,10 @@ from graphwords.db.browser_jar import ASSETS
 from graphwords.db.folder import MARKER, claim
 from graphwords.errors import DatabaseError
 
-START = "import sys; from graphwords.db import connect; print(connect(sys.argv[1], create=True).server.status()['pid'])"
+START = (
+    "import sys; from graphwords.db import connect; database = connect(sys.argv[1], create=True);"
+    "database.read('RETURN 1'); print(database.server.status()['pid'])"
+)
 SLOW = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b RETURN sum(a % b)"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs file modes or process groups")
 
@@ -76,14 +79,14 @@ def test_a_full_disk_is_named(tmp_path, monkeypatch):
     usage = shutil.disk_usage(tmp_path)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=0))
     with pytest.raises(DatabaseError, match="is full"):
-        connect("full.db", create=True)
+        connect("full.db", create=True).read("RETURN 1")
 
 
 def test_a_start_that_fails_gives_javas_reason(tmp_path, monkeypatch):
     monkeypatch.setenv("JDK_JAVA_OPTIONS", "-XX:+NoSuchOption")
     claim(tmp_path)
     with pytest.raises(DatabaseError, match=r"did not start.*NoSuchOption.*server\.log"):
-        connect(tmp_path)
+        connect(tmp_path).read("RETURN 1")
 
 
 @posix_only
