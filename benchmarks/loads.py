@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -103,27 +103,25 @@ def merge(database: Database, documents: list[dict]) -> None:
 
 
 @cache
-def over_bolt() -> tuple[float, float, int]:
-    """The recipe's seconds and ours for 1,000 reviews, each on a new server warmed by 200 others; and their size."""
-    reviews = [{key: own[key] for key in ("id", "text", "label")} for own in read_corpus("amazon")]
-    writers = (
-        (lambda corpus, rows: merge(corpus.database, rows)),
-        (lambda corpus, rows: corpus.load(pd.DataFrame(rows))),
-    )
-    times, sizes = [], set()
-    for write in writers:
+def over_bolt() -> tuple[list[float], list[float], int]:
+    """The recipe's seconds and ours for 1,000 reviews, on a new server and again once Java is warm; and their size."""
+    reviews = [{key: own[key] for key in ("id", "text", "label")} for own in read_corpus("amazon")[::8]]
+    writers = (lambda corpus: merge(corpus.database, reviews)), (lambda corpus: corpus.load(pd.DataFrame(reviews)))
+    times, sizes = ([], []), set()
+    for write, own in zip(writers, times, strict=True):
         with folder() as db, Corpus(db) as corpus, patch.object(whole, "OFFLINE_TOKENS", 10**9):
             ManagedServer(db).start()
-            write(corpus, reviews[1::40])
-            corpus.cypher("MATCH (n) DETACH DELETE n", write=True)
-            times.append(seconds(lambda write=write, corpus=corpus: write(corpus, reviews[::8])))
-            sizes.add(corpus.cypher(RELATIONSHIPS)["total"].item())
+            for _ in range(2):
+                corpus.cypher("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS", write=True)
+                own.append(seconds(partial(write, corpus)))
+                sizes.add(corpus.cypher(RELATIONSHIPS)["total"].item())
     [size] = sizes  # both built the same graph
     return *times, size
 
 
 def bolt() -> None:
-    report("1,000 reviews over Bolt: MERGE recipe / ours, ranked too", *over_bolt()[:2], "s", least=4)
+    for server, *times in zip(("new", "warm"), *over_bolt()[:2], strict=True):
+        report(f"1,000 reviews over Bolt, {server} server: MERGE recipe / ours", *times, "s", least=4)
 
 
 def first_load() -> None:
@@ -134,7 +132,7 @@ def first_load() -> None:
         report(
             "20ng, thousand relationships a second: ours / MERGE recipe",
             rate / 1e3,
-            merged / recipe / 1e3,
+            merged / recipe[0] / 1e3,
             "",
             least=25,
         )

@@ -83,7 +83,7 @@ engine_option = click.option(
     "--engine",
     type=choice(*ENGINES),
     default="auto",
-    help="What computes the scores: Cypher and GDS, the local kernels, or the faster for each graph.  [default: auto]",
+    help="What computes the scores: Cypher and GDS, the local kernels, or each where it suits.  [default: auto]",
 )
 
 selection_options = stack(

@@ -46,6 +46,11 @@ class ManagedServer:
         """Whether the folder has been made and has no store yet, so that an import needs no start before it."""
         return self.exists and not files.has_store(self.folder)
 
+    @property
+    def heap_megabytes(self) -> int:
+        """The heap of the last start, or 0."""
+        return files.recall(self.folder).get("heap_megabytes", 0)
+
     def last_commit(self) -> object:
         """A value that changes with every commit."""
         with self._file_errors():
@@ -165,7 +170,8 @@ class ManagedServer:
             jars = install()
             ports = resources.free_ports(demanded, files.recall(self.folder).get("ports", {}))
             memory = self._memory(sizes)
-            files.remember(self.folder, pid=None, ports=ports, **{name: size for name, size in sizes.items() if size})
+            asked = {name: size for name, size in sizes.items() if size}
+            files.remember(self.folder, pid=None, ports=ports, heap_megabytes=memory[0], **asked)
             _log.info("Starting Neo4j in %s. It runs until `graphwords db stop`.", self.name)
             running = ServerProcess.of(launch.launch(self.folder, self.name, jars, ports, *memory))
         if not running:

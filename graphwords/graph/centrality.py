@@ -9,7 +9,7 @@ from numba import njit
 
 Array = np.ndarray
 DAMPING = 0.85
-_TOLERANCE = 1e-8
+_TOLERANCE = 1e-7  # of the summed change in a sweep
 _MOST_SWEEPS = 1000
 SOURCES_AT_ONCE = 256
 

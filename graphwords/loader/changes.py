@@ -30,8 +30,10 @@ def write_changes(database: Database, tables: CorpusTables, stored: Mapping[str,
     old = np.array([2 * stored.get(name, 0) for name in ids])
     costs = (tokens + old + _DOCUMENT_COST) * min(tables.record.settings.window - 1, 50) * graphs // 3
     added = len(tables.documents)
+    # Every batch reads the edges of its common terms again, so fewer batches are faster.
+    heaps = min(max(database.server.heap_megabytes // 512, 1), 8) if database.server else 1
     with progress("Writing changes", len(ids)) as advance:
-        for first, last in chunks(offsets_of(costs.astype(np.int64)), _TRANSACTION_PAIRS):
+        for first, last in chunks(offsets_of(costs.astype(np.int64)), heaps * _TRANSACTION_PAIRS):
             replaced = [name for name in ids[first:last] if name in stored]
             with database.transaction() as transaction:
                 _write_batch(

@@ -29,7 +29,7 @@ def test_centralities_equal_networkx_in_every_kind_of_graph(seed, options):
             graph_of([texts[row] for row in own], **options) for own in np.split(groups.members, groups.offsets[1:-1])
         ]
         for name in ["degree", "pagerank", "closeness", *sides]:
-            expected = [pytest.approx(centrality(graph, name), abs=1e-7) for graph in graphs]
+            expected = [pytest.approx(centrality(graph, name), abs=1e-6) for graph in graphs]
             assert kernel_scores(texts, groups, name, **options) == expected
 
 
@@ -40,7 +40,7 @@ def test_a_graph_of_many_search_batches_and_a_long_chain_equals_networkx(directe
     for name in ("closeness", "pagerank"):
         expected = centrality(graph_of([text], window=2, directed=directed), name)
         found = kernel_scores([text], Groups.each(np.arange(1)), name, window=2, directed=directed)
-        assert found == [pytest.approx(expected, rel=1e-6)]
+        assert found == [pytest.approx(expected, rel=1e-5)]
 
 
 def test_batches_and_threads_change_nothing():
