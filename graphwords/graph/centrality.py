@@ -18,7 +18,8 @@ SOURCES_AT_ONCE = 256
 def pagerank(node_offsets: Array, indptr: Array, others: Array, weights: Array) -> Array:
     """Scores that sum to 1 in each graph, from incoming neighbours; empty `weights` are all 1.
 
-    Gauss-Seidel sweeps, started from the degrees and rescaled each time, need about 15 passes over the edges.
+    Gauss-Seidel sweeps, started from the degrees, need about 15 passes over the edges. The jump follows the scores'
+    sum, so they need scaling only at the end.
     A node with no way out shares its score among all.
     """
     weighted = len(weights) > 0
@@ -28,29 +29,28 @@ def pagerank(node_offsets: Array, indptr: Array, others: Array, weights: Array) 
         outflow[others[edge]] += weights[edge] if weighted else 1.0
     for graph in range(len(node_offsets) - 1):
         first, last = node_offsets[graph], node_offsets[graph + 1]
-        total = 0.0
+        total = stranded = 0.0
         for node in range(first, last):
-            scores[node] = indptr[node + 1] - indptr[node] + 1.0
-            total += scores[node]
             outflow[node] = DAMPING / outflow[node] if outflow[node] > 0 else 0.0
-        change = 1.0
+            scores[node] = indptr[node + 1] - indptr[node] + 1.0
+            share[node] = scores[node] * outflow[node]
+            total += scores[node]
+            stranded += scores[node] if outflow[node] == 0 else 0.0
         for _ in range(_MOST_SWEEPS if last > first else 0):
-            stranded, scale = 0.0, 1 / total
-            for node in range(np.uint64(first), np.uint64(last)):
-                scores[node] *= scale
-                share[node] = scores[node] * outflow[node]
-                stranded += scores[node] if outflow[node] == 0 else 0.0
-            if change < _TOLERANCE:
-                break
-            jump = (1 - DAMPING + DAMPING * stranded) / (last - first)
-            total = change = 0.0
+            jump = ((1 - DAMPING) * total + DAMPING * stranded) / (last - first)
+            total = stranded = change = 0.0
             for node in range(np.uint64(first), np.uint64(last)):
                 score = jump
                 for edge in range(np.uint64(indptr[node]), np.uint64(indptr[node + np.uint64(1)])):
                     score += share[others[edge]] * weights[edge] if weighted else share[others[edge]]
                 change += abs(score - scores[node])
                 total += score
+                stranded += score if outflow[node] == 0 else 0.0
                 scores[node], share[node] = score, score * outflow[node]
+            if change < _TOLERANCE * total:
+                break
+        for node in range(first, last):
+            scores[node] /= total
     return scores
 
 

@@ -1,6 +1,7 @@
 """Writing or removing a corpus as a whole, and finishing such a write after a crash."""
 
 import logging
+from dataclasses import replace
 
 from graphwords.db import Database
 from graphwords.db.schema import create_schema, drop_schema
@@ -42,6 +43,11 @@ def write_whole(database: Database, old: Record | None, tables: CorpusTables, er
 def drop(database: Database, record: Record) -> int:
     """Remove the corpus and its indexes, and nothing else. Counts the documents."""
     documents = database.read(cypher("stored/size"))[0]["documents"]
+    if database.server and record.state == State.READY and stored_nodes(database) >= OFFLINE_TOKENS:
+        # Swapping in an empty store is far quicker than deleting a large graph.
+        emptied = Record(replace(record.settings, edge_weight=None, embeddings=None))
+        write_whole(database, record, CorpusTables([], emptied, scored=True))
+        record = emptied
     record.save(database.write, State.DROPPING)
     _clear(database)
     database.write(cypher("clear/parcels"))

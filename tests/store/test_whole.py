@@ -41,6 +41,9 @@ def test_the_importer_writes_the_graph_that_bolt_writes(corpus, monkeypatch):
     assert corpus.database.server.status()["pid"] != pid
     assert_same(snapshot(corpus.database), over_bolt)
     assert corpus.load(table)["unchanged"].item() == 15
+    corpus.cypher("CREATE (:Mine)", write=True)
+    assert corpus.drop()["deleted"].item() == 15
+    assert corpus.cypher("MATCH (n) RETURN labels(n) AS labels")["labels"].tolist() == [["Mine"]]
 
 
 def test_a_purge_leaves_no_trace_and_keeps_what_the_user_added(corpus, server):
