@@ -57,6 +57,10 @@ def test_every_statement_runs_and_every_example_gives_rows(server):
                 params["keys"] = {}
             if query.name.startswith("ranking/project"):
                 params["graph"] = f"test {query.name}"
+            if "IN TRANSACTIONS" in query.text:
+                # An eager plan holds every row in memory, which is what the batches are there to avoid.
+                with database._session("WRITE") as session:
+                    assert "Eager" not in str(session.run(f"EXPLAIN {query.text}", params).consume().plan), query.name
             database.write(query.text, **params)
         database.write(cypher("ranking/release"), start="test")
         assert database.read("MATCH (n) WHERE NOT n:GraphwordsLock RETURN n") == []
