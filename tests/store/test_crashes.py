@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from graphwords import Corpus, GraphwordsError
-from graphwords.db.schema import create_schema
+from graphwords.db.schema import create_schema, drop_schema
 from tests.conftest import empty
 from tests.store.crash import NEW, OLD, WRITES, write
 from tests.store.stored import assert_stores, frame
@@ -77,6 +77,13 @@ def test_a_killed_server_loses_nothing(corpus, server, name):
         with suppress(GraphwordsError):
             write(corpus, name, point, kill_server)
         assert_recovers(corpus, name)
+
+
+def test_an_index_left_in_the_place_of_a_constraint_is_replaced(corpus):
+    drop_schema(corpus.database)
+    corpus.cypher("CREATE INDEX graphwords_term_text FOR (term:Term) ON (term.text)", write=True)
+    corpus.load(frame(OLD))
+    assert "graphwords_term_text" in corpus.cypher("SHOW CONSTRAINTS")["name"].tolist()
 
 
 @pytest.mark.parametrize("place", ["folder", "uri"])

@@ -1,2 +1,5 @@
-// Wait until every index can be used.
-CALL db.awaitIndexes(3600)
+// Wait until some indexes can be used.
+// Parameters: $names
+UNWIND $names AS name
+CALL db.awaitIndex(name, 3600)
+RETURN count(*) AS indexes
