@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CORPORA ?= ../shared/corpora
 
-.PHONY: install demo test lint benchmarks lock
+.PHONY: install demo test lint chromium jars newer-jars benchmarks lock
 
 install: .venv/installed
 
@@ -20,8 +20,18 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-test: lint
+chromium: install
 	sh tools/get_chromium.sh $(BIN)
+
+jars: install
+	$(BIN)/python -c 'from graphwords.db.jars import install; install()'
+
+newer-jars: install
+	$(BIN)/python -c 'from tests.newer_neo4j import PINS, install; install(PINS)'
+
+# The downloads mostly wait, so they run beside the linters.
+test: install
+	$(MAKE) -j4 lint chromium jars newer-jars
 	$(BIN)/pytest -n 2 --dist loadfile --durations 10
 
 benchmarks: install

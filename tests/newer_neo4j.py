@@ -13,6 +13,7 @@ from graphwords.db.jars import install
 from graphwords.db.launch import LOG, await_start
 from graphwords.db.resources import LOOPBACK, free_ports
 
+PINS = Path(__file__).with_name("newer_neo4j_jars.txt")
 SETTINGS = {
     "server.http.enabled": "false",
     "server.memory.pagecache.size": "128m",
@@ -26,7 +27,7 @@ SETTINGS = {
 @contextmanager
 def newer_neo4j(home):
     """Run the server in the empty directory `home`, and give its URI and password."""
-    jars = install(Path(__file__).with_name("newer_neo4j_jars.txt"))
+    jars = install(PINS)
     address = f"{LOOPBACK}:{free_ports({}, {})['bolt']}"
     addresses = {"server.bolt.listen_address": address, "server.bolt.advertised_address": address}
     configure(home, STORE_SETTINGS | PRIVATE_SETTINGS | SETTINGS | addresses)
