@@ -147,9 +147,11 @@ class Writing(Store):
         centralities, rows = _listed(centrality), []
         with self.changing() as view:
             for own in _listed(scope):
-                nodes = 0 if forget else ranking.rank(view, own, centralities, engine)
                 if forget:
                     ranking.forget(view, own, centralities)
+                    nodes = 0
+                else:
+                    nodes = ranking.rank(view, own, centralities, engine)
                 rows.append({"scope": own, "ranked": nodes, "kept": ", ".join(view.record.scores[own])})
         return pd.DataFrame(rows)
 

@@ -61,9 +61,10 @@ def _write_batch(run: Run, tables: CorpusTables, first: int, last: int, old_ids:
     write_graphs(run, "write/document_terms", new, documents, term_nodes)
     _change_edges(run, record, change.edges, nodes)
     store_degrees(run, nodes["node"].to_numpy(), record.settings)
-    run(cypher("change/orphans"), nodes=nodes.filter(pl.col("documents") < 0)["node"].to_list(), zeros=_zeros(record))
     if old:
-        run(cypher("change/orphans"), nodes=terms.filter(documents=0)["node"].to_list(), zeros=_zeros(record))
+        # A term can also lose its last holder with no change in count, if that was a test document.
+        doubtful = pl.concat([nodes.filter(pl.col("documents") < 0), terms.filter(documents=0)])
+        run(cypher("change/orphans"), nodes=doubtful["node"].to_list(), zeros=_zeros(record))
     run(cypher("write/label_sizes"), names=change.labels["label"].to_list())
     if record.settings.stem:
         _choose_words(run, new, [term for graph in old for term in graph["terms"]])

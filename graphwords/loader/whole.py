@@ -42,8 +42,8 @@ def write_whole(database: Database, old: Record | None, tables: CorpusTables, er
 
 def drop(database: Database, record: Record) -> int:
     """Remove the corpus and its indexes, and nothing else. Counts the documents."""
-    documents = database.read(cypher("stored/size"))[0]["documents"]
-    if database.server and record.state == State.READY and stored_nodes(database) >= OFFLINE_TOKENS:
+    [size] = database.read(cypher("stored/size"))
+    if database.server and record.state == State.READY and size["nodes"] >= OFFLINE_TOKENS:
         # Swapping in an empty store is far quicker than deleting a large graph.
         emptied = Record(replace(record.settings, edge_weight=None, embeddings=None))
         write_whole(database, record, CorpusTables([], emptied, scored=True))
@@ -53,7 +53,7 @@ def drop(database: Database, record: Record) -> int:
     database.write(cypher("clear/parcels"))
     drop_schema(database)
     database.write(cypher("clear/record"))
-    return documents
+    return size["documents"]
 
 
 def finish(database: Database, record: Record) -> Record | None:
