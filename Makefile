@@ -35,7 +35,7 @@ newer-jars: install
 # The downloads mostly wait, so they run beside the linters.
 test: install
 	$(MAKE) -j4 lint chromium jars newer-jars
-	$(BIN)/pytest -n 2 --dist loadfile --durations 10
+	$(BIN)/pytest -n 2 --dist loadgroup --durations 10
 
 benchmarks: install
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock --group benchmarks

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from graphwords.db import ManagedServer, connect
+from graphwords.db.managed.configuration import PRIVATE_SETTINGS
 from tests.newer_neo4j import newer_neo4j
 
 settings.register_profile(
@@ -19,16 +20,31 @@ settings.load_profile("repeatable")
 
 # A test's Java lives too briefly to repay the optimising compiler or a parallel collector's threads.
 SHORT_LIVED_JAVA = "-XX:TieredStopAtLevel=1 -XX:ParallelGCThreads=1"
-SLOWEST_FILES = ("test_crashes", "test_whole", "test_recovery", "test_docs", "test_main", "test_guide", "test_server")
+# The tests empty and fill the database so often that Neo4j would plan each statement again every ten seconds.
+KEPT_PLANS = {"dbms.cypher.min_replan_interval": "1h"}
 
 
 def pytest_configure(config):
     config.option.loadscopereorder = False  # xdist would hand out the files with the most tests first
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Start with the slow files, so that the workers end together."""
-    items.sort(key=lambda item: item.path.stem not in SLOWEST_FILES)
+    """A restarted Neo4j is slow for a minute, so one worker takes the restarts and another keeps its server warm.
+
+    The other tests follow a file at a time, those with servers of their own first, so that the workers end together.
+    """
+
+    def group(item):
+        if item.get_closest_marker("restarts"):
+            return 0, "restarts"
+        if "server" in item.fixturenames:
+            return 1, "warm"
+        return 2 if item.path.parent.name in ("db", "store") else 3, item.path.stem
+
+    items.sort(key=lambda item: group(item)[0])
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group(item)[1]))
 
 
 def clear_environment(monkeypatch):
@@ -43,6 +59,8 @@ def _isolated_session():
     with pytest.MonkeyPatch.context() as monkeypatch:
         clear_environment(monkeypatch)
         monkeypatch.setenv("JDK_JAVA_OPTIONS", SHORT_LIVED_JAVA)
+        for name, value in KEPT_PLANS.items():
+            monkeypatch.setitem(PRIVATE_SETTINGS, name, value)
         yield
 
 
@@ -70,11 +88,13 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
-def database(server):
+def database(server, request):
     """An empty database on `server`."""
     with connect(server.folder) as opened:
         empty(opened)
+        pid = server.status()["pid"]
         yield opened
+    assert server.status()["pid"] == pid or request.node.get_closest_marker("restarts"), "Mark the test `restarts`."
 
 
 @pytest.fixture

@@ -104,6 +104,7 @@ def change_everything(corpus, uri, folder):
     folder.delete(third, purge=True)
 
 
+@pytest.mark.restarts
 def test_the_product_sends_every_statement_and_every_example_gives_rows(server, server_uri, sent):
     with Corpus(server_uri) as corpus, Corpus(server.folder) as folder:
         corpus.load(TICKETS, text=["subject", "body"], label="queue")

@@ -98,7 +98,7 @@ def test_a_dry_run_shows_its_choices_and_makes_no_database(tickets):
     assert os.listdir() == ["tickets.csv"]
 
 
-def test_the_store_from_load_to_drop(tickets, server, database, monkeypatch):
+def test_the_store_from_load_to_drop(tickets, server, server_uri, monkeypatch):
     monkeypatch.setenv("GRAPHWORDS_DB", str(server.folder))
     assert rows("load", tickets, "--window", 2) == [LOADED]
     assert rows("stats")[0].items() >= {"documents": 2, "labels": 2, "terms": 5, "edges": 3}.items()
@@ -114,7 +114,7 @@ def test_the_store_from_load_to_drop(tickets, server, database, monkeypatch):
     assert [run("delete", "8", input=answer).exit_code for answer in ("n\n", "")] == [1, 1]
     assert run("delete", "--yes").exit_code == run("delete", "--where", "regoin=south", "--yes").exit_code == 1
     assert "Delete 1 document" in run("delete", "--where", "region=south", input="y\n").stderr
-    assert rows("drop", "--yes") == [{"deleted": 1}]
+    assert rows("drop", "--yes", "--db", server_uri) == [{"deleted": 1}]
     assert "no corpus" in run("stats").stderr
 
 

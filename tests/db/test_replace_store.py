@@ -5,18 +5,16 @@ import pytest
 
 from graphwords.db import connect
 from graphwords.errors import DatabaseError
+from tests.store.stored import files_holding
 
 TEXTS = ['two\r\nlines, "quoted" \\" é \x1e', ""]
 LONG = ['1,"a"\n' * 800_000, "b" * 4_000_000]
 
 
-def files_holding(folder, text):
-    return [path for path in folder.rglob("*") if path.is_file() and text in path.read_bytes()]
-
-
+@pytest.mark.restarts
 def test_the_import_takes_the_old_stores_place_and_leaves_no_trace_of_it(server, database):
     database.write("CREATE (:Note {text: $text})", text="erased words ✓ " * 20)
-    assert files_holding(server.folder, b"erased words")
+    assert files_holding(server.folder, "erased words")
     before = server.password, server.status()["bolt"]
     notes = pl.DataFrame({":ID": [0, 1], "text": TEXTS, "day:date": [datetime.date(2024, 2, 29), None]})
     with connect(server.folder) as other, server.scratch() as scratch:
@@ -35,7 +33,7 @@ def test_the_import_takes_the_old_stores_place_and_leaves_no_trace_of_it(server,
     assert database.read("MATCH (n:Long) WHERE n.text IN $texts RETURN count(n) AS n", texts=LONG) == [{"n": 2}]
     assert database.read("SHOW LOOKUP INDEXES YIELD state") == [{"state": "ONLINE"}] * 2
     assert (server.password, server.status()["bolt"]) == before
-    assert not files_holding(server.folder, b"erased words")
+    assert not files_holding(server.folder, "erased words")
     assert not list((server.folder / "scratch").iterdir())
 
 

@@ -9,6 +9,24 @@ from tests.oracle import centrality, graph_of, random_texts
 
 DEFAULT_SCORES = {"document": ["pagerank", "closeness"], "label": [], "collection": ["pagerank"]}
 _OWNER = "coalesce(head([(o)-[:CONTAINS]->(n) | labels(o)[0] + ':' + coalesce(o.id, o.name)]), 'collection')"
+USERS_DATA = """
+MATCH (d:Document {id: 'd0'}), (t:Term {text: 'w1'})-[e:CO_OCCURS]->(:Term {text: 'w2'})
+SET d:Flagged, d.note = 'mine', t.colour = 'red', e.checked = true
+CREATE (a:Customer:`Odd ``label` {name: 'a', since: date('2020-01-02'), place: point({latitude: 1, longitude: 2}),
+  seen: datetime('2020-01-02T03:04:05.000000006[Europe/Paris]'), wait: duration('P1M2DT3.5S'), at: time('10:00+02:00'),
+  none: [], blank: '', scores: [1.5, 2.0], days: [date('2020-01-03')]})-[:WROTE {stars: 2}]->(d),
+  (a)-[:CONTAINS]->({unlabelled: true}), (t)-[:SAME_AS]->(t)
+"""
+USERS_VIEW = """
+MATCH (a:Customer:`Odd ``label`)-[w:WROTE]->(d:Document:Flagged), (a)-[:CONTAINS]->(u),
+  (t:Term)-[:SAME_AS]->(t)-[e:CO_OCCURS {checked: true}]->(o)
+RETURN [k IN ['name', 'since', 'place', 'seen', 'wait', 'at', 'blank'] | toString(a[k])], a.none, a.scores, a.days,
+  size(keys(a)), w.stars, d.id, d.note, labels(u), u.unlabelled, t.text, t.colour, o.text
+"""
+
+
+def files_holding(folder, text):
+    return [path for path in folder.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
 
 
 def frame(rows):

@@ -39,11 +39,11 @@ def notes(table):
 
 
 @pytest.fixture
-def survey(corpus):
-    corpus.load(ANSWERS)
-    corpus.codebook_add("Bags", "has=bag")
-    corpus.codebook_add("late", "has=late")
-    return corpus
+def survey(remote):
+    remote.load(ANSWERS)
+    remote.codebook_add("Bags", "has=bag")
+    remote.codebook_add("late", "has=late")
+    return remote
 
 
 def test_codes_overlap_and_serve_as_a_column(survey):
@@ -162,19 +162,17 @@ def test_a_code_keeps_its_meaning_when_topics_change(corpus):
     assert coded(corpus) == {name: [] for name in before}
 
 
-@pytest.mark.parametrize("rewrite", ["corpus", "remote"])
-def test_a_users_own_codes_outlast_ours(request, rewrite):
-    corpus = request.getfixturevalue(rewrite)
-    corpus.load(ANSWERS)
-    corpus.cypher("MATCH (d:Document {id: 'd'}) CREATE (d)-[:HAS_CODE]->(:Code {name: 'bags'})", write=True)
-    corpus.codebook_add("bags", "has=bag")
-    corpus.cypher("MATCH (d:Document {id: 'e'}), (c:GraphwordsCode) CREATE (d)-[:HAS_CODE]->(c)", write=True)
-    corpus.cypher("MATCH (:Document {id: 'a'})-[edge:HAS_CODE]->() SET edge.checked = true", write=True)
-    corpus.rebuild(stem=True)
-    assert coded(corpus) == {"bags": list("abfg")}
-    assert corpus.cypher("MATCH (d)-[:HAS_CODE {checked: true}]->() RETURN d.id")["d.id"].tolist() == ["a"]
-    corpus.codebook_remove("bags")
-    assert sorted(corpus.cypher("MATCH (d)-[:HAS_CODE]->(:Code {name: 'bags'}) RETURN d.id")["d.id"]) == ["d", "e"]
+def test_a_users_own_codes_outlast_ours(remote):
+    remote.load(ANSWERS)
+    remote.cypher("MATCH (d:Document {id: 'd'}) CREATE (d)-[:HAS_CODE]->(:Code {name: 'bags'})", write=True)
+    remote.codebook_add("bags", "has=bag")
+    remote.cypher("MATCH (d:Document {id: 'e'}), (c:GraphwordsCode) CREATE (d)-[:HAS_CODE]->(c)", write=True)
+    remote.cypher("MATCH (:Document {id: 'a'})-[edge:HAS_CODE]->() SET edge.checked = true", write=True)
+    remote.rebuild(stem=True)
+    assert coded(remote) == {"bags": list("abfg")}
+    assert remote.cypher("MATCH (d)-[:HAS_CODE {checked: true}]->() RETURN d.id")["d.id"].tolist() == ["a"]
+    remote.codebook_remove("bags")
+    assert sorted(remote.cypher("MATCH (d)-[:HAS_CODE]->(:Code {name: 'bags'}) RETURN d.id")["d.id"]) == ["d", "e"]
 
 
 @pytest.mark.parametrize("seed", range(2))

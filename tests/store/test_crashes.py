@@ -88,6 +88,7 @@ def test_a_killed_or_interrupted_client_loses_nothing(remote, server_uri, name):
 
 
 @pytest.mark.parametrize("name", ["load", "update", "delete", "rebuild"] if POINTS > 2 else ["update"])
+@pytest.mark.restarts
 def test_a_killed_server_loses_nothing(corpus, server, name):
     def kill_server():
         process = psutil.Process(server.status()["pid"])
@@ -127,6 +128,7 @@ def readers(corpus):
 
 
 @pytest.mark.parametrize(("name", "stage"), MORE_STAGES if POINTS > 2 else USUAL_STAGES)
+@pytest.mark.restarts
 def test_a_kill_during_a_store_swap_loses_nothing_and_readers_see_no_error(corpus, server, name, stage):
     _, before, after, _ = SWAPS[name]
     prepare(corpus, name)

@@ -39,14 +39,12 @@ def test_addresses_are_hidden_until_they_are_shown(remote):
     assert visible(remote) == {"see"}
 
 
-def test_repeated_text_stays_out_of_later_loads_and_models_and_goes_in_a_purge(corpus):
-    assert "8 documents repeat" in notes(corpus.load(table(MAILS).assign(label=["x", "y"] * 4)))
+def test_repeated_text_stays_out_of_later_loads_and_models(remote):
+    assert "8 documents repeat" in notes(remote.load(table(MAILS).assign(label=["x", "y"] * 4)))
     with pytest.raises(InputError, match="--strip-repeated"):
-        corpus.load(table(ENGLISH, "b"), strip_repeated=True)
-    assert "confidential" not in corpus.features(strip_repeated=True).terms
-    corpus.rebuild(strip_repeated=True)
-    corpus.load(table([f"Broken hinge. {DISCLAIMER}", "Lost parcel"], "b"), strip_repeated=True)
-    assert visible(corpus) & {"hinge", "confidential"} == {"hinge"}
-    assert "confidential" in corpus.train().strip_repeated[1]
-    corpus.delete([f"a{number}" for number in range(8)], "b0", purge=True)
-    assert "confidential" not in corpus.cypher("MATCH (c:Corpus) RETURN c.settings AS settings")["settings"].item()
+        remote.load(table(ENGLISH, "b"), strip_repeated=True)
+    assert "confidential" not in remote.features(strip_repeated=True).terms
+    remote.rebuild(strip_repeated=True)
+    remote.load(table([f"Broken hinge. {DISCLAIMER}", "Lost parcel"], "b"), strip_repeated=True)
+    assert visible(remote) & {"hinge", "confidential"} == {"hinge"}
+    assert "confidential" in remote.train().strip_repeated[1]

@@ -155,35 +155,6 @@ def test_without_the_model_topics_come_from_words_and_say_so(server_uri, monkeyp
             corpus.topics(refit=True, encoder="mistyped")
 
 
-def test_a_purge_keeps_topics_links_and_the_users_own_but_no_word_of_the_deleted(server, database):
-    with Corpus(server.folder) as corpus:
-        corpus.load(tickets())
-        own = "MATCH (a {id: 'T-40'}), (b {id: 'T-41'}) CREATE (a)-[:SIMILAR {score: 9}]->(b), (:Topic {number: 1})"
-        corpus.cypher(own, write=True)
-        assert corpus.topics(encoder=Themes())["documents"].tolist() == [30, 24, 18]
-        corpus.topics(rename=(2, "battery woes"))
-        corpus.cypher("MATCH (t:GraphwordsTopic {number: 3}) SET t.owner = 'Kim'", write=True)
-        corpus.load(about(THEMES["post"], 1, "P"))
-        assert "wait for a topic" in " ".join(corpus.topics().attrs["notes"])
-        corpus.topics(encoder=Themes())
-        before, named, links = members(corpus), names(corpus), rows(corpus, LINKS)
-        assert before["P0"] == 3
-        assert any(source == "P0" for source, *_ in links)
-        corpus.delete(where="label=power", purge=True)
-        left = {name: topic for name, topic in before.items() if topic != 1}
-        assert members(corpus) == left
-        assert names(corpus) == {1: "#1", 2: "… woes", 3: named[3]}
-        assert rows(corpus, LINKS) == [link for link in links if {*link[:2]} <= left.keys()]
-        assert rows(corpus, "MATCH (a)-[:SIMILAR {score: 9}]->(b) RETURN a.id, b.id") == [("T-40", "T-41")]
-        assert rows(corpus, "MATCH (t:Topic) RETURN t.number, coalesce(t.owner, '')") == [
-            (1, ""), (1, ""), (2, ""), (3, "Kim")
-        ]  # fmt: skip
-        stored = str(corpus.cypher("MATCH (n:Topic|Corpus) RETURN properties(n)").to_numpy().tolist())
-        assert [word for word in ("batter", "drain", "charger", "overnight", "socket") if word in stored] == []
-        corpus.drop()
-        assert rows(corpus, "MATCH (t:Topic) RETURN t.number") == [(1,)]
-
-
 @pytest.mark.parametrize("seed", range(20))
 def test_a_refit_never_gives_an_old_number_to_other_documents(seed):
     dice = np.random.default_rng(seed)

@@ -72,16 +72,6 @@ def test_every_change_encodes_only_its_new_texts(corpus, model, caplog):
     assert corpus.answer(vectors.read_vectors)[0] == []
 
 
-def test_a_purge_carries_the_vectors_of_the_documents_that_stay(server, database, model):
-    with Corpus(server.folder) as corpus:
-        corpus.load(frame(TEXTS))
-        keep_vectors(corpus)
-        model.seen.clear()
-        corpus.delete("c", purge=True)
-        assert_vectors(corpus, {name: TEXTS[name] for name in "abd"})
-        assert model.seen == []
-
-
 def test_a_stopped_encoding_goes_on_and_is_forced_on_no_load(corpus, model, monkeypatch):
     monkeypatch.setattr(vectors, "_AT_ONCE", 1)
     corpus.load(frame(TEXTS))

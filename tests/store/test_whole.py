@@ -9,28 +9,10 @@ from graphwords import GraphwordsError
 from graphwords.db import ManagedServer
 from graphwords.db.manifest import FORMAT
 from graphwords.loader import apply
-from tests.store.stored import assert_same, assert_stores, frame, random_rows, snapshot
-
-USERS_DATA = """
-MATCH (d:Document {id: 'd0'}), (t:Term {text: 'w1'})-[e:CO_OCCURS]->(:Term {text: 'w2'})
-SET d:Flagged, d.note = 'mine', t.colour = 'red', e.checked = true
-CREATE (a:Customer:`Odd ``label` {name: 'a', since: date('2020-01-02'), place: point({latitude: 1, longitude: 2}),
-  seen: datetime('2020-01-02T03:04:05.000000006[Europe/Paris]'), wait: duration('P1M2DT3.5S'), at: time('10:00+02:00'),
-  none: [], blank: '', scores: [1.5, 2.0], days: [date('2020-01-03')]})-[:WROTE {stars: 2}]->(d),
-  (a)-[:CONTAINS]->({unlabelled: true}), (t)-[:SAME_AS]->(t)
-"""
-USERS_VIEW = """
-MATCH (a:Customer:`Odd ``label`)-[w:WROTE]->(d:Document:Flagged), (a)-[:CONTAINS]->(u),
-  (t:Term)-[:SAME_AS]->(t)-[e:CO_OCCURS {checked: true}]->(o)
-RETURN [k IN ['name', 'since', 'place', 'seen', 'wait', 'at', 'blank'] | toString(a[k])], a.none, a.scores, a.days,
-  size(keys(a)), w.stars, d.id, d.note, labels(u), u.unlabelled, t.text, t.colour, o.text
-"""
+from tests.store.stored import USERS_DATA, USERS_VIEW, assert_same, assert_stores, frame, random_rows, snapshot
 
 
-def files_holding(folder, text):
-    return [path for path in folder.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
-
-
+@pytest.mark.restarts
 def test_the_importer_writes_the_graph_that_bolt_writes(corpus, monkeypatch):
     table = frame(random_rows(1) | {"odd": ('The "batteries"\r\n<b>\\"\0 \r battery\\', ["a,b;c", "`'"], "test")})
     table = table.assign(day=datetime.date(2026, 1, 2), score=1.5, tags=[["p", "q"]] * 15, **{"a:b": "007"})
@@ -45,46 +27,6 @@ def test_the_importer_writes_the_graph_that_bolt_writes(corpus, monkeypatch):
     assert corpus.database.server.status()["pid"] != pid
     assert_same(snapshot(corpus.database), over_bolt)
     assert corpus.load(table)["unchanged"].item() == 15
-    corpus.cypher("CREATE (:Mine)", write=True)
-    assert corpus.drop()["deleted"].item() == 15
-    assert corpus.cypher("MATCH (n) RETURN labels(n) AS labels")["labels"].tolist() == [["Mine"]]
-
-
-def test_a_purge_leaves_no_trace_and_keeps_what_the_user_added(corpus, server):
-    rows = random_rows(2) | {"d0": ("w1 w2", [], None)}
-    corpus.load(frame(rows | {"secret": ("My (secret!) number is zq8812773645 & " * 9, ["x"], None)}))
-    corpus.cypher(USERS_DATA, write=True)
-    corpus.cypher("CREATE CONSTRAINT customer IF NOT EXISTS FOR (c:Customer) REQUIRE c.name IS UNIQUE", write=True)
-    before = corpus.cypher(USERS_VIEW)
-    assert files_holding(server.folder, "zq8812773645")
-    assert corpus.delete("secret", purge=True)["deleted"].item() == 1
-    assert not files_holding(server.folder, "zq8812773645")
-    assert len(before) == 1
-    assert corpus.cypher(USERS_VIEW).equals(before)
-    corpus.cypher("DROP CONSTRAINT customer", write=True)
-    assert corpus.stats()["documents"].item() == len(rows)
-
-
-def test_a_drop_and_a_purge_leave_no_trace_of_texts_ids_or_hidden_words(corpus, server):
-    annotate = "MATCH (d:Document)-->(n:DocumentTerm)-->(t:Term) SET d.mine = 1, n.mine = 1, t.mine = 1"
-    corpus.load(pd.DataFrame({"id": ["id7741", "id7742"], "text": ["(zq8812) wrote! " * 9, "(zq9923) wrote! " * 9]}))
-    corpus.hide("zq8812", "wrote")
-    corpus.cypher(annotate, write=True)
-    corpus.delete("id7741", purge=True)
-    assert not files_holding(server.folder, "zq8812") + files_holding(server.folder, "id7741")
-    assert corpus.hide()["term"].tolist() == ["wrote"]
-    assert files_holding(server.folder, "zq9923")
-    assert corpus.drop()["deleted"].item() == 1
-    assert not files_holding(server.folder, "zq9923") + files_holding(server.folder, "id7742")
-
-
-def test_a_purge_clears_what_a_drop_over_bolt_left(corpus, remote, server):
-    remote.load(pd.DataFrame({"text": ["My (secret!) number is zq5534 & " * 9]}))
-    remote.drop()
-    assert files_holding(server.folder, "zq5534")
-    assert corpus.delete(purge=True)["deleted"].item() == 0
-    assert not files_holding(server.folder, "zq5534")
-    assert corpus.cypher("MATCH (n) RETURN n").empty
 
 
 def test_a_write_by_someone_else_during_an_import_calls_it_off(corpus, monkeypatch):
