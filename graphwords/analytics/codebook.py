@@ -101,7 +101,8 @@ def _about(view: View, uncoded: frozenset[str], coded: frozenset[str]) -> list[s
     """The words that most set the documents without a code apart from the others."""
     if not uncoded or not coded:
         return []
-    rows = key_rows(view, _sample(uncoded), _sample(coded), "terms", 2)
+    sample = _sample(uncoded)
+    rows = key_rows(view, sample, sample | _sample(coded), "terms", 2)
     return words(view, best(rows[rows["documents"] >= min(2, len(uncoded))], _TERMS_NAMED).index)
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from datetime import date, timedelta
+from functools import cache
 from typing import Any
 
 from graphwords.analytics.choices import PERIODS
@@ -106,15 +107,16 @@ def groups(view: View, across: str, ids: Iterable[str]) -> dict[str, frozenset[s
     Dates go by month, or by the period that is named in place of a column.
     """
     (column, group_names), chosen = grouping(view, across), frozenset(ids)
-    members = {value: own for value, ids in column_values(view, column).items() if (own := chosen.intersection(ids))}
-    found: dict[str, set[str]] = defaultdict(set)
-    for value, name in group_names(members).items():
-        found[name] |= members[value]
+    values = column_values(view, column)
+    holders: dict[str, list[str]] = defaultdict(list)
+    for value, name in group_names(value for value in values if not chosen.isdisjoint(values[value])).items():
+        holders[name] += values[value]
+    found = {name: chosen.intersection(own) for name, own in holders.items()}
     if not found and chosen:
         raise InputError(f"None of these documents has a value for {across!r}; choose another column for --across.")
     if without := chosen.difference(*found.values()):
-        found[NO_VALUE] |= without
-    return {value: frozenset(members) for value, members in found.items()}
+        found[NO_VALUE] = without.union(found.get(NO_VALUE, ()))
+    return found
 
 
 def grouping(view: View, across: str) -> tuple[str, Callable[[Iterable[Any]], dict[Any, str]]]:
@@ -125,10 +127,12 @@ def grouping(view: View, across: str) -> tuple[str, Callable[[Iterable[Any]], di
     shown = kept_topics(view.manifest).names if column == "topic" else {}
 
     def group_names(values: Iterable[Any]) -> dict[Any, str]:
+        if column == "date":
+            of_day = cache(lambda day: period_name(period_number(day, period), period))
+            return {value: of_day(str(value)[:10]) for value in sorted(values, key=str)}
         names, spellings = {}, dict[str, str]()
         for value in sorted(values, key=_value_order):
-            text = f'"{value}"' if value == NO_VALUE else shown.get(value, str(value))
-            name = period_name(period_number(text, period), period) if column == "date" else text
+            name = f'"{value}"' if value == NO_VALUE else shown.get(value, str(value))
             names[value] = spellings.setdefault(value_key(column, name), name)
         return names
 

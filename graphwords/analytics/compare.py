@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from graphwords.analytics.choices import LIMIT
-from graphwords.analytics.columns import groups, headings
+from graphwords.analytics.columns import column_values, grouping, groups, headings
 from graphwords.analytics.conditions import Where, parse
-from graphwords.analytics.copies import on_both_sides, repeats
+from graphwords.analytics.copies import equal_texts, on_both_sides, repeats
 from graphwords.analytics.counts import counts_in, together
+from graphwords.analytics.memo import reading_ahead
 from graphwords.analytics.pairs import usual_wordings
 from graphwords.analytics.rankings import best, named, relaxing
 from graphwords.analytics.selection import Selection, held_out, selection_of
@@ -75,7 +76,8 @@ def two_groups(first: Selection, second: Selection, is_rest: bool = False) -> tu
 def _across(
     view: View, selection: Selection, across: str, unit: str, min_documents: int | None, limit: int | None
 ) -> pd.DataFrame:
-    everyone = selection.members
+    with reading_ahead(view, lambda view: column_values(view, grouping(view, across)[0])):
+        everyone = selection.members
     parts = groups(view, across, everyone)
     contrasted = {value: ids for value, ids in parts.items() if ids != everyone}
     if not contrasted:
@@ -85,10 +87,9 @@ def _across(
     note("By %s: %s.", across, ", ".join(f"{value} {len(ids):,}" for value, ids in parts.items()))
 
     def rows_with(fewest: int) -> pd.DataFrame:
-        tables = (
-            key_rows(view, ids, everyone - ids, unit, fewest).assign(group=name) for name, ids in contrasted.items()
+        return pd.concat(
+            key_rows(view, ids, everyone, unit, fewest).assign(group=name) for name, ids in contrasted.items()
         )
-        return pd.concat(tables)
 
     rows = relaxing(rows_with, FEWEST_DOCUMENTS, min_documents)
     report_significance(rows, unit)
@@ -116,20 +117,22 @@ def keyness(
     view: View, group: frozenset[str], others: frozenset[str], unit: str, min_documents: int | None
 ) -> pd.DataFrame:
     """The terms or pairs that a larger share of `group` holds than of `others`, and a note on their significance."""
-    rows = relaxing(lambda fewest: key_rows(view, group, others, unit, fewest), FEWEST_DOCUMENTS, min_documents)
+    both = group | others
+    rows = relaxing(lambda fewest: key_rows(view, group, both, unit, fewest), FEWEST_DOCUMENTS, min_documents)
     report_significance(rows, unit)
-    _report_copies(view, group | others)
+    _report_copies(view, both)
     return rows
 
 
-def key_rows(view: View, group: frozenset[str], others: frozenset[str], unit: str, fewest: int) -> pd.DataFrame:
-    """Everything in `fewest` documents of the two groups is tested, whichever group it leans to.
+def key_rows(view: View, group: frozenset[str], both: frozenset[str], unit: str, fewest: int) -> pd.DataFrame:
+    """A group against the rest of `both`. Everything in `fewest` documents is tested, whichever side it leans to.
 
     Counts and shares are of all documents. In the test, a long text counts once in each group that has it.
     """
-    both = group | others
+    others = len(both) - len(group)
     stored_fewest = fewest if held_out(view).isdisjoint(both) else 1
-    inside, overall = together(*(partial(counts_in, view, ids, unit, stored_fewest) for ids in (group, both)))
+    with reading_ahead(view, equal_texts):
+        inside, overall = together(*(partial(counts_in, view, ids, unit, stored_fewest) for ids in (group, both)))
     overall = overall["documents"][overall["documents"] >= fewest]
     held = inside["documents"].reindex(overall.index, fill_value=0).to_numpy()
     against = overall.to_numpy() - held
@@ -139,11 +142,11 @@ def key_rows(view: View, group: frozenset[str], others: frozenset[str], unit: st
             return 0
         return counts_in(view, ids, unit, stored_fewest)["documents"].reindex(overall.index, fill_value=0).to_numpy()
 
-    own, every, shared = repeats(view, group), repeats(view, both), on_both_sides(view, group, others)
+    own, every, shared = repeats(view, group), repeats(view, both), on_both_sides(view, group, both)
     distinct = overall.to_numpy() - holding(every) + holding(shared)
     scores = signed_g2(held - holding(own), distinct, len(group) - len(own), len(both) - len(every) + len(shared))
     q = benjamini_hochberg(p_values(scores))
-    shares, effect = (held / len(group), against / len(others)), log_ratio(held, len(group), against, len(others))
+    shares, effect = (held / len(group), against / others), log_ratio(held, len(group), against, others)
     values = scores, held, against, *shares, effect, q, q <= SIGNIFICANCE
     return pd.DataFrame(dict(zip(COLUMNS, values, strict=True)), overall.index)[(scores > 0) & (shares[0] > shares[1])]
 

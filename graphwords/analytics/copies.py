@@ -38,7 +38,7 @@ def repeats(view: View, ids: frozenset[str]) -> frozenset[str]:
     return frozenset(name for copies in equal_texts(view) for name in sorted(copies & ids)[1:])
 
 
-def on_both_sides(view: View, ids: frozenset[str], others: frozenset[str]) -> frozenset[str]:
-    """One of `ids` for each long text that `others` have too."""
-    shared = (copies & ids for copies in equal_texts(view) if not copies.isdisjoint(others))
+def on_both_sides(view: View, ids: frozenset[str], both: frozenset[str]) -> frozenset[str]:
+    """One of `ids` for each long text that the rest of `both` have too."""
+    shared = (copies & ids for copies in equal_texts(view) if not (copies - ids).isdisjoint(both))
     return frozenset(min(copies) for copies in shared if copies)

@@ -1,11 +1,10 @@
 """Counting terms and pairs in any documents, in the cheapest of three ways that all give the same counts.
 
 The collection's graph and the labels' graphs hold their counts. For a few other documents, the server adds up their
-graphs. For many, the kernels build the graph again from the texts.
+graphs. For many, they are counted again in the texts.
 """
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
@@ -17,17 +16,19 @@ import pandas as pd
 from graphwords.analytics.columns import column_values
 from graphwords.analytics.lookup import hidden_terms, texts_of
 from graphwords.analytics.memo import per_view
-from graphwords.analytics.selection import Selection, held_out, select
+from graphwords.analytics.selection import Selection, held_out, select, stored_size
 from graphwords.db.view import View
-from graphwords.text import Tokenizer
+from graphwords.graph.tallies import tally_edges, tally_terms
+from graphwords.text.light import LightTokenizer
 from graphwords.threads import map_threads
 
 READERS = 4
-# From so many nodes in the documents' graphs, the kernels save more than the second that it takes to load them.
-_MANY_NODES = {"terms": 400_000, "pairs": 100_000}
+# From so many nodes in the documents' graphs, reading their texts again is quicker than adding the graphs up.
+_MANY_NODES = {"terms": 100_000, "pairs": 10_000}
 _KEYS = {"terms": ["text"], "pairs": ["source", "target"]}
 _GRAPHS_A_READ = {"terms": 2_000, "pairs": 250}  # bounds what the server holds at once
 _TEXTS_A_GRAPH = 50_000  # bounds what this process holds at once
+_WIDEST_WINDOW = 20  # past this, a text has far more pairs of places than its graph has edges
 
 
 @per_view
@@ -76,6 +77,7 @@ def table(lists: dict[str, list[Any]], keys: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(columns).set_index(list(keys))
 
 
+@per_view
 def _labels_of_size(view: View, size: int) -> list[str]:
     (labels,) = view.read("weights/labels")
     return [name for name, documents in zip(labels["owners"], labels["documents"], strict=True) if documents == size]
@@ -84,10 +86,10 @@ def _labels_of_size(view: View, size: int) -> list[str]:
 @per_view
 def _added_up(view: View, ids: frozenset[str], unit: str) -> pd.DataFrame:
     """Counts of all terms, or of visible pairs, taken in batches of documents."""
-    settings, (stored,) = view.settings, view.read("stored/size")
+    settings, stored = view.settings, stored_size(view)
     likely_nodes = len(ids) * stored["nodes"] / max(stored["documents"], 1)
-    # These options put Python's speed in place of the kernels'.
-    is_slow_to_read = settings.html or settings.strip or settings.token_pattern
+    # These options make counting in the texts slow.
+    is_slow_to_read = settings.html or settings.strip or settings.token_pattern or settings.window > _WIDEST_WINDOW
     if likely_nodes < _MANY_NODES[unit] or is_slow_to_read:
         count, size, threads = _from_graphs, _GRAPHS_A_READ[unit], READERS
     else:
@@ -102,20 +104,16 @@ def _from_graphs(view: View, ids: list[str], unit: str) -> pd.DataFrame:
 
 
 def _from_texts(view: View, ids: list[str], unit: str) -> pd.DataFrame:
-    with ThreadPoolExecutor(1) as server:  # which reads while the kernels load
-        texts = server.submit(texts_of, view, ids)
-        from graphwords.graph.graphs import Graphs
-        from graphwords.graph.groups import Groups
-
-    settings = replace(view.settings, edge_weight=None, embeddings=None)
-    tokens = Tokenizer(settings).encode(texts.result(), n_jobs=1)
-    graph = Graphs(tokens, Groups.union(np.arange(len(ids))), settings)
-    edges, terms = graph.edges(), pd.Index(tokens.terms, dtype=str, name="text")[graph.terms]
+    tokenizer = LightTokenizer(replace(view.settings, edge_weight=None, embeddings=None))
+    texts, _ = together(partial(texts_of, view, ids), tokenizer.prepare)
+    tokens = tokenizer.encode(texts, n_jobs=1)
+    terms, edges = pd.Index(tokens.terms, dtype=str, name="text"), tally_edges(tokens, view.settings)
+    ends = np.divmod(edges.keys, max(len(terms), 1))
     if unit == "terms":
-        sums = sum(np.bincount(end, edges.documents, len(terms)) for end in (edges.sources, edges.targets))
-        columns = {"documents": graph.documents, "count": graph.counts, "degree_sum": sums}
-        return pd.DataFrame(columns, terms, dtype=np.int64)
+        nodes, sums = tally_terms(tokens), sum(np.bincount(end, edges.documents, len(terms)) for end in ends)
+        columns = {"documents": nodes.documents, "count": nodes.counts, "degree_sum": sums[nodes.keys]}
+        return pd.DataFrame(columns, terms[nodes.keys], dtype=np.int64)
     shown = ~terms.isin(hidden_terms(view))
-    kept = shown[edges.sources] & shown[edges.targets]
-    ends = pd.MultiIndex.from_arrays([terms[edges.sources[kept]], terms[edges.targets[kept]]], names=_KEYS[unit])
-    return pd.DataFrame({"documents": edges.documents[kept], "count": edges.counts[kept]}, ends, dtype=np.int64)
+    kept = shown[ends[0]] & shown[ends[1]]
+    index = pd.MultiIndex([terms, terms], [end[kept] for end in ends], names=_KEYS[unit], verify_integrity=False)
+    return pd.DataFrame({"documents": edges.documents[kept], "count": edges.counts[kept]}, index, dtype=np.int64)

@@ -8,8 +8,10 @@ from graphwords.analytics.query import has_syntax
 from graphwords.analytics.wording import near
 from graphwords.db.view import View
 from graphwords.errors import InputError
+from graphwords.threads import stream_threads
 
 _TEXTS_A_READ = 5_000
+_READERS = 3
 
 
 class UnknownTermError(InputError):
@@ -116,8 +118,8 @@ def holders(view: View, text: str) -> frozenset[str]:
 
 def texts_of(view: View, ids: list[str]) -> list[str]:
     texts: dict[str, str] = {}
-    for start in range(0, len(ids), _TEXTS_A_READ):
-        (found,) = view.read("selection/texts", ids=ids[start : start + _TEXTS_A_READ])
+    batches = [ids[start : start + _TEXTS_A_READ] for start in range(0, len(ids), _TEXTS_A_READ)]
+    for (found,) in stream_threads(lambda batch: view.read("selection/texts", ids=batch), batches, _READERS):
         texts.update(zip(found["ids"], found["texts"], strict=True))
     if missing := [name for name in ids if name not in texts]:
         raise InputError(f"No document has the id {missing[0]!r}; `graphwords documents` lists them.")

@@ -1,7 +1,10 @@
 """Reading something once for all the questions that are asked of one view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import wraps
+from threading import Lock
 from typing import Concatenate, ParamSpec, TypeVar
 
 from graphwords.db.view import View
@@ -17,8 +20,19 @@ def per_view(function: Callable[Concatenate[View, Params], Result]) -> Callable[
     def remembered(view: View, /, *args: Params.args, **kwargs: Params.kwargs) -> Result:
         memo = vars(view).setdefault("_memo", {})
         key = function, view.manifest.generation, args, tuple(kwargs.items())
-        if key not in memo:
-            memo[key] = function(view, *args, **kwargs)
-        return memo[key]
+        lock, results = memo.setdefault(key, (Lock(), []))
+        with lock:  # A second thread waits for the first one's result.
+            if not results:
+                results.append(function(view, *args, **kwargs))
+        return results[0]
 
     return remembered
+
+
+@contextmanager
+def reading_ahead(view: View, *functions: Callable[[View], object]) -> Iterator[None]:
+    """Run `per_view` functions beside a block. One that fails here fails again when its result is asked for."""
+    with ThreadPoolExecutor(len(functions)) as pool:
+        for function in functions:
+            pool.submit(function, view)
+        yield

@@ -1,7 +1,8 @@
 """The documents that a question is about."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_
 
 from graphwords.analytics.columns import column_values
 from graphwords.analytics.conditions import (
@@ -14,7 +15,7 @@ from graphwords.analytics.conditions import (
     refuse_two_readings,
     stored_matches,
 )
-from graphwords.analytics.memo import per_view
+from graphwords.analytics.memo import per_view, reading_ahead
 from graphwords.analytics.wording import counted, hint
 from graphwords.db.order import in_order
 from graphwords.db.view import View
@@ -53,7 +54,11 @@ class Selection:
 
     @cached_property
     def members(self) -> frozenset[str]:
-        return self._matching if self.with_test else self._matching - held_out(self.view)
+        if self.with_test:
+            return self._matching
+        with reading_ahead(self.view, held_out):
+            matching, tests = self._matching, held_out(self.view)
+        return matching - tests if tests else matching
 
     @cached_property
     def ids(self) -> list[str]:
@@ -63,7 +68,7 @@ class Selection:
     @cached_property
     def size(self) -> int:
         if self.is_whole:
-            return self.view.read("stored/size")[0]["documents"] - len(held_out(self.view))
+            return stored_size(self.view)["documents"] - len(held_out(self.view))
         return len(self.members)
 
     def among(self, counts: dict[str, int]) -> dict[str, int]:
@@ -121,7 +126,12 @@ def held_out(view: View) -> frozenset[str]:
     return frozenset(view.read("selection/test")[0]["ids"])
 
 
+@per_view
+def stored_size(view: View) -> dict[str, int]:
+    return view.read("stored/size")[0]
+
+
 def _meeting_all(view: View, conditions: tuple[Condition, ...], strict: bool) -> frozenset[str]:
     if not conditions:
         return all_ids(view)
-    return frozenset.intersection(*(meeting(view, condition, strict) for condition in conditions))
+    return reduce(and_, [meeting(view, condition, strict) for condition in conditions])

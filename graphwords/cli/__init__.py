@@ -47,7 +47,7 @@ def _command(name: str) -> click.Command:
 class _Commands(click.Group):
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         # A command is short and makes few cycles, so looking for them at the usual rate costs a fifth of its time.
-        gc.set_threshold(200_000)
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
         return super().__call__(*arguments, **options)
 

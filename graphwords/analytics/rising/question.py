@@ -22,6 +22,7 @@ from graphwords.analytics.wording import counted
 from graphwords.errors import InputError
 from graphwords.notes import note
 from graphwords.statistics import SIGNIFICANCE
+from graphwords.text.light import LightTokenizer
 from graphwords.topics.record import kept_topics
 
 
@@ -49,7 +50,7 @@ def rising(selection: Selection, every: str | None = None, at: Day = None, limit
         names = kept_topics(view.manifest).names
         themes["topic"] = rows({names.get(topic, topic): ids for topic, ids in column_values(view, "topic").items()})
     events = find_events(
-        texts, [days[name] for name in ids], every, view.tokenizer, hidden,
+        texts, [days[name] for name in ids], every, LightTokenizer(view.settings), hidden,
         columns=columns, themes=themes, spell=partial(words, view), limit=limit,
     )  # fmt: skip
     if found := int(events["significant"].sum()):
