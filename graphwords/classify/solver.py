@@ -1,52 +1,59 @@
-"""A linear SVM with squared hinge loss, by dual coordinate descent with shrinking (Hsieh et al., 2008).
+"""Linear SVMs with squared hinge loss, by dual coordinate descent with shrinking (Hsieh et al., 2008).
 
-It solves the problem of scikit-learn's LinearSVC. The difference is that a label may rescale the columns, and then the
-rows, as it reads them: all labels share one float32 matrix, on threads.
+Each solves the problem of scikit-learn's LinearSVC. The difference is that a block of labels is solved in the same
+passes over one float32 matrix, and that a label may rescale the columns, and then the rows, as it reads them.
 """
 
 import numpy as np
 from numba import njit
 from scipy import sparse
 
+from graphwords.classify.lanes import LANES, add, load, multiply, repeated, store, table
+
 # LinearSVC's intercept_scaling, squared. At 1 the bias dominates every step, which takes half as many passes again.
 BIAS_SQUARE = 0.1
+PADDING = 1.0  # added to a scaled row's squared length, so that a row of weak evidence is not blown up to length 1
 _MOST_PASSES = 200
 Csr = tuple[np.ndarray, np.ndarray, np.ndarray]  # a matrix for a kernel: the rows' starts, the columns, the values
 
 
-def row_squares(rows: sparse.csr_matrix, squared_scales: np.ndarray) -> np.ndarray:
-    """Each row's squared length once its columns are scaled."""
-    return _row_squares(*kernel_arrays(rows), squared_scales)
+def blocks(labels: int) -> list[slice]:
+    """The labels that `solve` takes at once."""
+    return [slice(first, min(first + LANES, labels)) for first in range(0, labels, LANES)]
 
 
 def solve(
     rows: sparse.csr_matrix,
-    squared_scales: np.ndarray | None,
-    squares: np.ndarray,
-    row_factors: np.ndarray,
     positive: np.ndarray,
-    costs: np.ndarray,
-    usual_bias: float = 0.0,
-    tolerance: float = 0.1,
+    costs: np.ndarray | float,
+    usual_bias: np.ndarray,
+    tolerance: float,
+    scales: np.ndarray | None = None,
     plain_bias: bool = False,
-) -> tuple[np.ndarray, float]:
-    """Weights and bias for the matrix row_factors x rows x scales, with a C for each row; `squares` is `row_squares`.
+) -> tuple[np.ndarray, np.ndarray]:
+    """Weights, features x labels, and biases. `positive` and `costs`, the values of C, are rows x one of the `blocks`.
 
-    The weights include the scales, so a row's score is its factor x (row . weights) + bias. The bias is penalised for
-    its distance from `usual_bias`. `tolerance` bounds the spread of the last pass's gradients, which is far wider than
-    the error left in the scores.
+    With `scales`, features x labels, a label sees row x scales over its length, the root of PADDING + its squares.
+    The weights include the scales, so a row's score is (row . weights) / length + bias.
+
+    A bias is penalised for its distance from `usual_bias`. `tolerance` bounds the spread of the last pass's gradients,
+    which is far wider than the error left in the scores.
 
     With `plain_bias` the penalty is LinearSVC's default, half the bias's square, and `usual_bias` is only the start.
     The penalty's centre then follows the bias from pass to pass (a proximal step), which keeps the quick convergence.
     """
-    weights, signs = np.zeros(rows.shape[1], np.float32), np.where(positive, 1.0, -1.0)
-    ridges = 0.5 / costs
-    curvatures = squares * row_factors**2 + BIAS_SQUARE + ridges
-    duals, order = np.zeros(len(signs)), np.arange(len(signs))
-    scales = np.zeros(0, np.float32) if squared_scales is None else squared_scales
-    problem = scales, row_factors, signs, ridges, curvatures, usual_bias, tolerance, plain_bias
-    bias = _descend(kernel_arrays(rows), *problem, weights, duals, order)
-    return weights, bias
+    arrays, labels = kernel_arrays(rows), positive.shape[1]
+    weights, squared_scales = table(rows.shape[1], labels), table(0 if scales is None else rows.shape[1], labels)
+    if scales is not None:
+        np.square(scales, out=squared_scales)
+    squares = _row_squares(arrays, squared_scales)[:, :labels].astype(float)
+    factors = np.ones_like(squares) if scales is None else 1 / np.sqrt(squares + PADDING)
+    ridges = np.broadcast_to(0.5 / costs, squares.shape)
+    steps = 1 / (squares * factors**2 + BIAS_SQUARE + ridges)
+    cells = np.ascontiguousarray(np.stack([np.where(positive, 1.0, -1.0), factors, ridges, steps, 0 * steps], axis=2))
+    biases = np.array(usual_bias, float)
+    _descend(arrays, squared_scales, cells, tolerance, plain_bias, weights, biases)
+    return weights, biases
 
 
 def kernel_arrays(matrix: sparse.csr_matrix) -> Csr:
@@ -55,68 +62,83 @@ def kernel_arrays(matrix: sparse.csr_matrix) -> Csr:
     return matrix.indptr.astype(np.uint64), columns, matrix.data
 
 
-@njit(nogil=True, cache=True, fastmath={"reassoc"})
-def _row_squares(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, squared_scales: np.ndarray) -> np.ndarray:
-    squares = np.empty(len(indptr) - 1)
+@njit(nogil=True, cache=True)
+def _row_squares(rows: Csr, squared_scales: np.ndarray) -> np.ndarray:
+    """Each row's squared length in each lane, once its columns are scaled."""
+    indptr, indices, data = rows
+    squares = np.empty((len(indptr) - 1, LANES), np.float32)
     for row in range(len(squares)):
-        total = np.float32(0)
+        total = repeated(0)
         for entry in range(indptr[row], indptr[row + 1]):
-            total += data[entry] * data[entry] * squared_scales[indices[entry]]
-        squares[row] = total
+            square = repeated(data[entry] * data[entry])
+            total = add(
+                total, multiply(square, load(squared_scales, indices[entry])) if len(squared_scales) else square
+            )
+        store(squares, row, total)
     return squares
 
 
-@njit(nogil=True, cache=True, fastmath={"reassoc"})
+@njit(nogil=True, cache=True)
 def _descend(
     rows: Csr,
     squared_scales: np.ndarray,
-    row_factors: np.ndarray,
-    signs: np.ndarray,
-    ridges: np.ndarray,
-    curvatures: np.ndarray,
-    bias: float,
+    cells: np.ndarray,
     tolerance: float,
     plain_bias: bool,
     weights: np.ndarray,
-    duals: np.ndarray,
-    order: np.ndarray,
-) -> float:
-    """Fill `weights` and `duals`, and give the bias. A pass is O(entries of the rows near the margin)."""
-    indptr, indices, data = rows
-    active, beyond, random, centre = len(order), np.inf, 1, bias
+    biases: np.ndarray,
+) -> None:
+    """Fill `weights` and move `biases`. A pass is O(entries of the rows that are near any label's margin).
+
+    For each row and label, `cells` has the sign, the row's factor, the ridge, 1 over the curvature, and the dual.
+    """
+    (indptr, indices, data), labels = rows, len(biases)
+    order, centres, beyond = np.arange(len(cells)), biases.copy(), np.full(labels, np.inf)
+    # Lanes with no label never move, so they write back the weights that they read.
+    dots, moves = np.zeros((1, LANES), np.float32), np.zeros((1, LANES), np.float32)
+    active, random = len(order), 1
     for _ in range(_MOST_PASSES):
-        highest, lowest, place = 0.0, 0.0, 0
+        highest, lowest, place = np.zeros(labels), np.zeros(labels), 0
         while place < active:
             # A generator of its own: the result depends on no seed and on no other thread.
             random = random * 48271 % 2147483647
             drawn = place + random % (active - place)
             row = order[drawn]
             order[drawn], order[place] = order[place], row
-            dot = np.float32(0)
+            total = repeated(0)
             for entry in range(indptr[row], indptr[row + 1]):
-                dot += weights[indices[entry]] * data[entry]
-            gradient = signs[row] * (dot * row_factors[row] + bias) - 1 + ridges[row] * duals[row]
-            if duals[row] == 0 and gradient > beyond:
+                total = add(total, multiply(load(weights, indices[entry]), repeated(data[entry])))
+            store(dots, 0, total)
+            is_near = has_moved = False
+            for label in range(labels):
+                sign, factor, dual = cells[row, label, 0], cells[row, label, 1], cells[row, label, 4]
+                gradient = sign * (dots[0, label] * factor + biases[label]) - 1 + cells[row, label, 2] * dual
+                change = max(-gradient * cells[row, label, 3], -dual)
+                is_near |= (dual > 0) | (gradient <= beyond[label])
+                has_moved |= change != 0
+                highest[label], lowest[label] = max(highest[label], gradient * (dual > 0)), min(lowest[label], gradient)
+                cells[row, label, 4] += change
+                biases[label] += change * sign * BIAS_SQUARE
+                moves[0, label] = change * sign * factor
+            if has_moved:
+                move = load(moves, 0)
+                for entry in range(indptr[row], indptr[row + 1]):
+                    column, step = indices[entry], multiply(move, repeated(data[entry]))
+                    step = multiply(step, load(squared_scales, column)) if len(squared_scales) else step
+                    store(weights, column, add(load(weights, column), step))
+            if is_near:
+                place += 1
+            else:
                 active -= 1
                 order[place], order[active] = order[active], row
-                continue
-            place += 1
-            if duals[row] == 0 and gradient >= 0:
-                continue
-            highest, lowest = max(highest, gradient), min(lowest, gradient)
-            change = max(-gradient / curvatures[row], -duals[row])
-            duals[row] += change
-            bias += change * signs[row] * BIAS_SQUARE
-            step = np.float32(change * signs[row] * row_factors[row])
-            for entry in range(indptr[row], indptr[row + 1]):
-                scale = squared_scales[indices[entry]] if len(squared_scales) else np.float32(1)
-                weights[indices[entry]] += step * data[entry] * scale
-        shift = (1 - BIAS_SQUARE) * bias - centre if plain_bias else 0.0
-        bias, centre = bias + shift, centre + shift
-        if highest - lowest + abs(shift) > tolerance:
-            beyond = highest if highest > 0 else np.inf
-        elif active < len(order):
-            active, beyond = len(order), np.inf
-        else:
+        is_settled = True
+        for label in range(labels):
+            shift = (1 - BIAS_SQUARE) * biases[label] - centres[label] if plain_bias else 0.0
+            biases[label] += shift
+            centres[label] += shift
+            beyond[label] = highest[label]
+            is_settled &= highest[label] - lowest[label] + abs(shift) <= tolerance
+        if is_settled and active == len(order):
             break
-    return bias
+        if is_settled:
+            active, beyond[:] = len(order), np.inf

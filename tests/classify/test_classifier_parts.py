@@ -11,7 +11,7 @@ from graphwords.classify.folds import copies, spread
 from graphwords.classify.fused.evidence import Evidence, gram_keys, gram_matrix
 from graphwords.classify.fused.linear import Task
 from graphwords.classify.fused.ratios import RatioSvm
-from graphwords.classify.solver import BIAS_SQUARE, row_squares, solve
+from graphwords.classify.solver import BIAS_SQUARE, PADDING, solve
 from graphwords.graph.groups import Groups
 
 
@@ -21,17 +21,19 @@ def random_rows(seed, shape=(150, 80)):
 
 
 @pytest.mark.parametrize("scaled", [False, True])
-@pytest.mark.parametrize("seed", range(3))
-def test_the_solver_finds_linear_svcs_solution(seed, scaled):
-    rows, random = random_rows(seed)
-    positive, costs = rows @ random.normal(size=80) + random.normal(0, 0.3, 150) > 0.4, random.uniform(0.5, 2, 150)
-    scales, factors = (random.uniform(0.5, 2, size) if scaled else np.ones(size) for size in (80, 150))
-    squared = (scales**2).astype(np.float32)
-    explicit = factors[:, None] * rows.toarray() * scales
-    peer = LinearSVC(tol=1e-9, max_iter=10**5, intercept_scaling=BIAS_SQUARE**0.5).fit(explicit, positive, costs)
-    problem = rows, squared if scaled else None, row_squares(rows, squared), factors, positive, costs
-    weights, bias = solve(*problem, tolerance=1e-4)
-    assert factors * (rows @ weights) + bias == pytest.approx(peer.decision_function(explicit), abs=0.01)
+@pytest.mark.parametrize("labels", [1, 3, 8])
+def test_the_solver_finds_linear_svcs_solution_for_each_label_of_a_block(labels, scaled):
+    rows, random = random_rows(labels)
+    positive = rows @ random.normal(size=(80, labels)) + random.normal(0, 0.3, (150, labels)) > 0.4
+    costs, scales = random.uniform(0.5, 2, (150, labels)), random.uniform(-2, 2, (80, labels)).astype(np.float32)
+    weights, biases = solve(rows, positive, costs, np.zeros(labels), 1e-4, scales if scaled else None)
+    for label in range(labels):
+        explicit = rows.toarray() * (scales[:, label] if scaled else 1)
+        lengths = np.sqrt((explicit**2).sum(axis=1) + PADDING) if scaled else np.ones(150)
+        explicit = explicit / lengths[:, None]
+        peer = LinearSVC(tol=1e-9, max_iter=10**5, intercept_scaling=BIAS_SQUARE**0.5)
+        expected = peer.fit(explicit, positive[:, label], costs[:, label]).decision_function(explicit)
+        assert rows @ weights[:, label] / lengths + biases[label] == pytest.approx(expected, abs=0.01)
 
 
 def test_sparse_ratios_equal_the_dense_formula():

@@ -62,7 +62,8 @@ def test_compacting_keeps_every_dot_product(seed):
 @pytest.mark.parametrize("C", [0.1, 1, 10])
 def test_several_labels_a_row_get_the_scores_of_linear_svc(C):
     task = random_task(0, 0.05)
-    marks = np.random.default_rng(0).random((80, 4)) < [0.03, 0.2, 0.5, 0.9]
+    marks = np.random.default_rng(0).random((80, 12)) < [0.03, 0.2, 0.5, 0.9] * 3
+    marks[0] = True
     expected = [LinearSVC(C=C, tol=1e-8).fit(task.train, has).decision_function(task.test) for has in marks.T]
     np.testing.assert_allclose(learners.svm(task._replace(marks=sparse.csr_matrix(marks)), C).T, expected, atol=0.05)
 

@@ -18,7 +18,7 @@ from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
 from graphwords.classify.evaluation.dataset import Dataset, Split
-from graphwords.classify.solver import row_squares, solve
+from graphwords.classify.solver import blocks, solve
 from graphwords.threads import map_threads
 
 MatrixOf = Callable[[Split], sparse.csr_matrix]
@@ -141,18 +141,15 @@ def svm(task: Task, C: float, rough: bool = False) -> np.ndarray:
 
 def _svm_by_label(task: Task, C: float, rough: bool) -> np.ndarray:
     """For several labels a row. LinearSVC would copy the rows for each label; our solver shares them among threads."""
-    train, test, labels = task.train.astype(np.float32), task.test.astype(np.float32), task.marks.T.toarray() > 0
-    squares, ones = row_squares(train, np.ones(train.shape[1], np.float32)), np.ones(train.shape[0])
+    train, test, marks = task.train.astype(np.float32), task.test.astype(np.float32), task.marks.tocsc()
     tolerance = _ROUGH if rough else _FINE
 
-    def scores(positive: np.ndarray) -> np.ndarray:
-        if positive.all():
-            return np.ones(test.shape[0])
-        usual_bias = 2 * positive.mean() - 1
-        weights, bias = solve(train, None, squares, ones, positive, C * ones, usual_bias, tolerance, plain_bias=True)
-        return test @ weights + bias
+    def scores(block: slice) -> np.ndarray:
+        positive = marks[:, block].toarray() > 0
+        weights, bias = solve(train, positive, C, 2 * positive.mean(axis=0) - 1, tolerance, plain_bias=True)
+        return np.where(positive.all(axis=0), 1, test @ weights + bias)
 
-    return np.column_stack(map_threads(scores, labels))
+    return np.hstack(map_threads(scores, blocks(marks.shape[1])))
 
 
 def compact(task: Task) -> Task:

@@ -9,16 +9,15 @@ from numba import njit
 from scipy import sparse
 
 from graphwords.classify.fused.storage import StoredArrays
-from graphwords.classify.solver import Csr, kernel_arrays, solve
+from graphwords.classify.solver import Csr, blocks, kernel_arrays, solve
 from graphwords.graph.groups import Groups
 from graphwords.graph.prefetch import prefetch_rows
-from graphwords.threads import map_threads, offsets_of
+from graphwords.threads import map_threads
 
 # Weights are on rows of length 1, against a margin of 1. Pruning gains more, the more outputs there are.
 _PRUNING_PER_OUTPUT, _MOST_PRUNING = 0.0005, 0.01
 _FINE, _ROUGH, _CHEAP_ENTRIES = 0.1, 0.7, 20_000_000  # the rough tolerance takes half the passes
 _MOSTLY = 0.6
-Scaling = tuple[np.ndarray | None, np.ndarray, np.ndarray]  # for `solve`: squared scales, squares, row factors
 
 
 @dataclass(frozen=True)
@@ -44,27 +43,29 @@ class Linear:
     bias: np.ndarray
 
     @classmethod
-    def fit(cls, rows: sparse.csr_matrix, task: Task, scaling: Callable[[int], Scaling]) -> "Linear":
-        """An SVM for each output against the rest, on the rows as `scaling(output)` has them."""
+    def fit(cls, rows: sparse.csr_matrix, task: Task, scaling: Callable[[slice], np.ndarray] | None = None) -> "Linear":
+        """An SVM for each output against the rest. `scaling` gives `solve` the scales of a block of outputs."""
         sizes = np.maximum(np.diff(task.labels.offsets), 1)
         smallest = min(_PRUNING_PER_OUTPUT * len(task.outputs), _MOST_PRUNING) * min(task.C, 1)
         tolerance = _ROUGH if rows.nnz * len(task.outputs) > _CHEAP_ENTRIES else _FINE
 
-        def fit_one(output: int) -> tuple[np.ndarray, np.ndarray, float]:
-            label, positive = task.outputs[output], np.zeros(rows.shape[0], bool)
-            positive[task.rows_of(label)] = True
+        def fit_block(block: slice) -> tuple[sparse.coo_matrix, np.ndarray]:
+            labels = task.outputs[block]
+            positive = np.zeros((rows.shape[0], len(labels)), bool)
+            for column, label in enumerate(labels):
+                positive[task.rows_of(label), column] = True
             # Without the higher cost, a rare label's few rows are given up to the regulariser.
-            costs = task.C * task.weights * np.where(positive, np.sqrt(sizes.max() / sizes[label]), 1)
+            costs = task.C * task.weights[:, None] * np.where(positive, np.sqrt(sizes.max() / sizes[labels]), 1)
             # Were the bias drawn to 0, every feature of the other labels would need a weight to push it down.
-            usual_bias = 2 * float(np.average(positive, weights=task.weights)) - 1
-            squared_scales, squares, row_factors = scaling(output)
-            weights, bias = solve(rows, squared_scales, squares, row_factors, positive, costs, usual_bias, tolerance)
-            kept = np.flatnonzero(weights * weights > smallest**2 * (1 if squared_scales is None else squared_scales))
-            return kept.astype(np.int32), half_precision(weights[kept]), bias
+            usual_bias = 2 * np.average(positive, axis=0, weights=task.weights) - 1
+            scales = scaling(block) if scaling else None
+            weights, bias = solve(rows, positive, costs, usual_bias, tolerance, scales)
+            kept = np.flatnonzero(np.abs(weights) > smallest * (1 if scales is None else np.abs(scales)))
+            entries = half_precision(weights.ravel()[kept]), np.divmod(kept, len(labels))[::-1]
+            return sparse.coo_matrix(entries, shape=weights.shape[::-1]), bias
 
-        features, weights, bias = zip(*map_threads(fit_one, range(len(task.outputs)), task.n_jobs), strict=True)
-        columns = np.concatenate(weights), np.concatenate(features), offsets_of(list(map(len, features)))
-        return cls(by_feature(sparse.csr_matrix(columns, shape=(len(bias), rows.shape[1]))), np.array(bias))
+        weights, bias = zip(*map_threads(fit_block, blocks(len(task.outputs)), task.n_jobs), strict=True)
+        return cls(by_feature(sparse.vstack(weights)), np.concatenate(bias))
 
     def arrays(self, name: str) -> dict[str, Any]:
         return {name: self.weights, f"{name}.bias": self.bias}
@@ -80,7 +81,7 @@ class Linear:
         return products
 
 
-def by_feature(by_output: sparse.csr_matrix) -> sparse.csr_matrix:
+def by_feature(by_output: sparse.spmatrix) -> sparse.csr_matrix:
     """The transpose, with zeros filled into rows that are mostly full: the kernels take a full row as one vector."""
     entries, outputs = by_output.tocoo(), by_output.shape[0]
     common = np.flatnonzero(np.bincount(entries.col) >= _MOSTLY * outputs).astype(np.int32)

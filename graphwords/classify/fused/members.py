@@ -13,7 +13,7 @@ from graphwords.classify.fused.linear import Linear, Task, half_precision, look_
 from graphwords.classify.fused.meaning import Meaning
 from graphwords.classify.fused.ratios import RatioSvm
 from graphwords.classify.fused.storage import StoredArrays
-from graphwords.classify.solver import Csr, kernel_arrays, row_squares
+from graphwords.classify.solver import Csr, kernel_arrays
 
 
 class Member(Protocol):
@@ -55,9 +55,7 @@ class WeightedSvm:
     @classmethod
     def _fit(cls, features: sparse.csr_matrix, factors: np.ndarray, first_pair: int, task: Task) -> Self:
         factors = half_precision(factors)
-        rows = _rows(features, factors, first_pair)
-        scaling = None, row_squares(rows, np.ones_like(factors)), np.ones(rows.shape[0])
-        return cls(factors, first_pair, Linear.fit(rows, task, lambda _: scaling))
+        return cls(factors, first_pair, Linear.fit(_rows(features, factors, first_pair), task))
 
     @classmethod
     def _read(cls, stored: StoredArrays, width: int, first_pair: int) -> Self:

@@ -72,8 +72,10 @@ class Blend:
                 logs = log_softmax(logits, axis=1)
                 value, errors = -(by_text * logs)[truth].sum(), by_text * (np.exp(logs) - truth)
             else:
-                value = (by_text * np.logaddexp(0, logits)).sum() - (by_text * logits)[truth].sum()
-                errors = by_text * (expit(logits) - truth)
+                # One exponential serves both the loss and its slope, which is quicker than logaddexp and expit.
+                odds = np.exp(-np.abs(logits))
+                value = (by_text * (np.maximum(logits, 0) + np.log(1 + odds) - logits * truth)).sum()
+                errors = by_text * (np.where(logits > 0, 1, odds) / (1 + odds) - truth)
             by_share = np.einsum("mto,to->m", scores, errors)
             by_point = np.exp(point[0]) * steps * by_share
             gradient = np.concatenate([[blend.shares @ by_share, errors.sum()], by_point, errors.sum(axis=0)])

@@ -10,7 +10,6 @@ from scipy import sparse
 from graphwords.classify.fused.evidence import Contributions, Evidence, FeatureSpace
 from graphwords.classify.fused.linear import (
     Linear,
-    Scaling,
     Task,
     by_feature,
     half_precision,
@@ -20,11 +19,10 @@ from graphwords.classify.fused.linear import (
     with_values,
 )
 from graphwords.classify.fused.storage import StoredArrays
-from graphwords.classify.solver import Csr, kernel_arrays, row_squares
+from graphwords.classify.solver import PADDING, Csr, kernel_arrays
 from graphwords.graph.prefetch import prefetch_rows
 
 _SMOOTHING = 0.25
-_PADDING = 1.0  # added to a row's squared length, so that a row of weak evidence is not blown up to length 1
 
 
 @dataclass(frozen=True)
@@ -52,18 +50,16 @@ class RatioSvm:
         lifts = sparse.csr_matrix(members, shape=(len(labels), rows.shape[0])) @ present
         documents = weights @ present
         absent = half_precision(-np.log1p(documents / _SMOOTHING))
-        seen = (absent != 0).astype(np.float32)
         inside, smoothing = lifts @ np.ones(rows.shape[1]), _SMOOTHING * np.count_nonzero(documents)
         outside = np.maximum(task.weights @ np.diff(rows.indptr) - inside, 0)
         shifts = np.log((outside + smoothing) / (inside + smoothing))
         ratios = np.log((lifts.data + _SMOOTHING) / (documents[lifts.indices] - lifts.data + _SMOOTHING))
         lifts.data = half_precision(ratios - absent[lifts.indices])
 
-        def scaling(output: int) -> Scaling:
-            span, scales = slice(*lifts.indptr[output : output + 2]), absent + np.float32(shifts[output]) * seen
-            scales[lifts.indices[span]] += lifts.data[span]
-            squares = row_squares(rows, np.square(scales, out=scales))
-            return scales, squares, 1 / np.sqrt(squares + _PADDING)
+        def scaling(block: slice) -> np.ndarray:
+            scales = lifts[block].T.toarray(order="C")
+            _add_shared(absent, shifts[block].astype(np.float32), scales)
+            return scales
 
         return cls(absent, shifts, by_feature(lifts), Linear.fit(rows, task, scaling))
 
@@ -101,7 +97,16 @@ class RatioSvm:
     def _measure(self, rows: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         totals, plain = np.zeros((2, rows.shape[0], len(self.shifts))), np.zeros(rows.shape[0])
         _add_ratios(kernel_arrays(rows), self.absent, self.shifts, weight_arrays(self.lifts), totals, plain)
-        return totals[0], np.sqrt(totals[1] + _PADDING), np.sqrt(plain + _PADDING)
+        return totals[0], np.sqrt(totals[1] + PADDING), np.sqrt(plain + PADDING)
+
+
+@njit(nogil=True, cache=True)
+def _add_shared(absent: np.ndarray, shifts: np.ndarray, lifts: np.ndarray) -> None:
+    """Turn dense lifts into ratios."""
+    for feature in range(len(absent)):
+        if absent[feature]:
+            for output in range(len(shifts)):
+                lifts[feature, output] += absent[feature] + shifts[output]
 
 
 @njit(nogil=True, cache=True)
