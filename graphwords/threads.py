@@ -4,7 +4,7 @@ import ctypes
 import mmap
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import pairwise
 from operator import call
 from typing import Any, TypeVar
@@ -30,14 +30,36 @@ def thread_count(n_jobs: int | None) -> int:
 def stream_threads(
     function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None = -1
 ) -> Iterator[Result]:
-    """`function` of each item, in order. One item runs on the caller's thread, so small inputs pay for no pool."""
+    """`function` of each item, in order.
+
+    The caller's thread is one of those that work: it is awake, and has the data in its cache and memory to reuse.
+    """
     if len(items) < 2 or (threads := thread_count(n_jobs)) == 1:
         yield from map(function, items)
         return
     if _return_free_memory and len(items) > _FEW_ITEMS:
         _return_free_memory(0)
-    with ThreadPoolExecutor(threads) as pool:
-        yield from pool.map(function, items)
+    pool = ThreadPoolExecutor(threads - 1)
+    try:
+        futures, unseen = {index: pool.submit(function, item) for index, item in enumerate(items)}, 0
+        for index in range(len(items)):
+            while not futures[index].done() and (unseen := max(unseen, index)) < len(items):
+                if futures[unseen].cancel():  # no other thread has started it
+                    futures[unseen] = _run_here(function, items[unseen])
+                unseen += 1
+            yield futures.pop(index).result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _run_here(function: Callable[[Item], Result], item: Item) -> Future[Result]:
+    """An error waits in the future, so that the first item's is the one that is raised."""
+    future: Future[Result] = Future()
+    try:
+        future.set_result(function(item))
+    except Exception as error:
+        future.set_exception(error)
+    return future
 
 
 def map_threads(function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None = -1) -> list[Result]:
@@ -83,7 +105,7 @@ class Joined:
 def offsets_of(sizes: Sequence[int] | np.ndarray) -> np.ndarray:
     """Where each of these consecutive runs starts, and where the last one ends."""
     offsets = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=offsets[1:])
+    np.add.accumulate(sizes, dtype=np.int64, out=offsets[1:])
     return offsets
 
 

@@ -63,7 +63,8 @@ class TermChoice:
         if self.max_features is not None:
             kept = np.sort(kept[np.argsort(-counts()[columns.terms[kept]], kind="stable")[: self.max_features]])
         columns = Columns(*(values[kept] for values in columns))
-        return Vocabulary([terms[term] for term in columns.terms.tolist()]), columns.factors, columns.places(len(terms))
+        names = list(terms) if len(kept) == len(terms) else [terms[term] for term in columns.terms.tolist()]
+        return Vocabulary(names), columns.factors, columns.places(len(terms))
 
 
 def _in_column_order(vocabulary: Any) -> list[str]:

@@ -11,6 +11,9 @@ from graphwords.graph.groups import Groups
 from graphwords.graph.weights import Columns, Weighting
 from graphwords.settings import Settings
 from graphwords.text import Tokens
+from graphwords.threads import together
+
+_TINY_TOKENS, _SMALL_TOKENS = 30_000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,14 @@ class TextGraphs:
         def summary(graph: Graphs) -> tuple[Scores, np.ndarray]:
             return Scores(graph.offsets, graph.terms, graph.score(name or "count")), graph.documents
 
-        [(collection, documents)] = map_graphs(summary, tokens, Groups.union(rows), settings, self.n_jobs)
-        of_labels = score_graphs(tokens, labels, settings, label_score, self.n_jobs) if labels and label_score else None
+        # A small graph is too soon done to share out, so each of the two jobs gets a thread instead.
+        is_small = labels and name == label_score == "degree" and len(tokens.ids) < _SMALL_TOKENS
+        outer, inner = (self.n_jobs if len(tokens.ids) > _TINY_TOKENS else 1, 1) if is_small else (1, self.n_jobs)
+        [(collection, documents)], of_labels = together(
+            lambda: list(map_graphs(summary, tokens, Groups.union(rows), settings, inner)),
+            lambda: score_graphs(tokens, labels, settings, label_score, inner) if labels and label_score else None,
+            outer,
+        )
         return weighting.columns(collection, documents, len(rows), of_labels)
 
     def matrix(

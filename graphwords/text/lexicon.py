@@ -1,6 +1,7 @@
 """From words to terms: stems or lemmas, synonyms, phrases and stop words, worked out once for each distinct word."""
 
 from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 import regex
@@ -10,6 +11,7 @@ from graphwords.settings import Settings
 from graphwords.text.rules import LONGEST_TERM, is_address, standard_spelling
 from graphwords.text.tokens import BREAK, Tokens, number_words, renumber
 
+_GONE = BREAK - 1
 _ELISIONS = {
     "french": regex.compile(r"(?i)^(?:[cdjlmst]|(?:jus|lors|puis|quoi)?qu)'(?=.)"),
     "italian": regex.compile(r"(?i)^(?:[cdl]|un|(?:a|da|de|ne|su|que)ll|quest)'(?=.)"),
@@ -35,19 +37,24 @@ class Lexicon:
                     self._replacements[key] = " ".join(self.stems(entries[0])), " ".join(entries[0])
         self._follow_chains()
         self._changes_words = bool(
-            settings.stem or settings.lemma or self._stop_words or self._replacements or settings.language in _ELISIONS
+            settings.stem or settings.lemma or self._replacements or settings.language in _ELISIONS
         )
 
     def apply(self, words: Tokens) -> tuple[Tokens, np.ndarray | None, np.ndarray | None]:
         """The terms and, unless they are just the words, the places of each one's first and last word."""
-        if not self._changes_words and max(map(len, words.terms), default=0) <= LONGEST_TERM:
+        are_short = (words.longest or max(map(len, words.terms), default=0)) <= LONGEST_TERM
+        if are_short and not (self._changes_words or self._stop_words):
             return words, None, None
+        too_long = np.fromiter(map(len, words.terms), np.int64, len(words.terms)) > LONGEST_TERM
+        dropped = too_long.copy()
+        if self._stop_words:
+            dropped |= np.array([word.lower() in self._stop_words for word in words.terms], bool)
+        if not self._changes_words:
+            return _without(words, dropped, too_long)
         stems = self.stems(words.terms)
         replacements = list(dict.fromkeys(self._replacements.values()))
         entries, lengths = self._replace(words, stems, {pair: len(stems) + i for i, pair in enumerate(replacements)})
-        too_long = np.array([len(word) > LONGEST_TERM for word in words.terms] + [False] * (len(replacements) + 1))
-        stopped = np.array([word.lower() in self._stop_words for word in words.terms], bool)
-        dropped = too_long | np.append(stopped, np.zeros(len(replacements) + 1, bool))
+        too_long, dropped = (np.pad(marks, (0, len(replacements) + 1)) for marks in (too_long, dropped))
         first = np.flatnonzero((lengths > 0) & ~dropped[entries])
         overlong = int(too_long[entries].sum())
         entries, offsets = entries[first], np.searchsorted(first, words.offsets)
@@ -118,6 +125,14 @@ class Lexicon:
             else stem
             for word, stem in zip(words, stems, strict=True)
         ]
+
+
+def _without(words: Tokens, dropped: np.ndarray, too_long: np.ndarray) -> tuple[Tokens, np.ndarray, np.ndarray]:
+    """`Lexicon.apply` where words are only left out, so that the others stay in order."""
+    ids = renumber(words.ids, np.where(dropped, _GONE, np.cumsum(~dropped) - 1))
+    gone, kept = np.flatnonzero(ids == _GONE), np.flatnonzero(ids != _GONE)
+    terms, overlong = list(compress(words.terms, (~dropped).tolist())), int(too_long[words.ids[gone]].sum())
+    return Tokens(ids.take(kept), words.offsets - np.searchsorted(gone, words.offsets), terms, overlong), kept, kept
 
 
 def _snowball_stems(words: list[str], settings: Settings) -> list[str]:

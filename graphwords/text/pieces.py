@@ -1,15 +1,14 @@
 """Kernels that cut bytes into pieces and give equal pieces the same number."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
+from graphwords.text.lines import NEWLINE, PADDING, Lines
 from graphwords.threads import room
 
 Array = np.ndarray
-NEWLINE = 10
 # What a byte can be. A joiner stays in a piece before a digit or letter, a point or comma between digits and a suffix
 # always; otherwise they are marks, which stand alone. Around a byte that may be in an address or an abbreviation, all
 # from PERCENT on is one piece; if a path may follow, then so is all from IN_PATH on.
@@ -25,40 +24,45 @@ _CONTINUES = np.where(
     | ((_kind == JOINER) & (_after >= DIGIT))
     | (np.isin(_kind, (POINT, COMMA)) & (_before == DIGIT) & (_after == DIGIT)),
 ).astype(np.uint8)
-_PADDING = b"\n" * 8
 _STRETCH = 4096  # bytes cut at once, so that their places stay in the processor's first cache
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_FIRST_BYTES = np.array([2 ** (8 * length) - 1 for length in range(9)], np.uint64)
-
-_ALPHANUMERIC = np.array([bytes([byte]).isalnum() for byte in range(256)])
-_HTTP, _HTTPS = np.array(list(b"http://"), np.uint8), np.array(list(b"https://"), np.uint8)
+# For a piece's length up to 16, which bits of the two numbers at its start are its own.
+_OWN_BITS = np.array([divmod(256**length - 1, 2**64)[::-1] for length in range(17)], np.uint64)
 
 
 class Pieces(NamedTuple):
-    """Text `t` is the pieces `ids[offsets[t]:offsets[t + 1]]`, and piece `p` is line `p` of the bytes `lines`."""
+    """Text `t` is the pieces `ids[offsets[t]:offsets[t + 1]]`. Piece `p` is line `p`, and occurs `counts[p]` times."""
 
     ids: Array
     offsets: Array
-    lines: Array
+    lines: Lines
+    counts: Array
 
 
 def number_pieces(
-    parts: Sequence[bytes | memoryview], bounds: Array, kinds: Array, lowercase: bool = False, marks: bool = False
+    texts: Lines, kinds: Array, lowercase: bool = False, marks: bool = False, is_list: bool = False
 ) -> Pieces:
-    """The pieces of the parts joined by newlines, in which texts lie between `bounds`. `kinds` has each byte's kind."""
-    data = np.frombuffer(bytearray(b"\n").join([*parts, _PADDING]), np.uint8)
-    eights = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
-    ids, lines, offsets = room(len(data), np.int32), room(2 * len(data), np.uint8), np.zeros(len(bounds), np.int64)
+    """The pieces of the texts. `kinds` has each byte's kind. In a list, most pieces are expected to be distinct."""
+    data, bounds = texts
+    ids, lines, offsets = room(len(data), np.int32), room(2 * len(data), np.uint8), np.empty(len(bounds), np.int64)
     if lowercase:
         _lower_ascii(data)
-    bits, used = max(8, len(data).bit_length() - 4), -1
-    while used < 0:
-        table = np.zeros((1 << bits, 2), np.uint64)
-        used = _number_pieces(
-            data, eights, bounds, kinds, MARK if marks else DIGIT, table, 64 - bits, ids, offsets, lines
-        )
+    bits, distinct = (len(data) // (3 if is_list else 16) + 4096).bit_length(), -1
+    while distinct < 0:
+        table, most = np.zeros(1 << bits, np.uint32), (1 << bits - 1) + 2
+        line_bounds, counts = np.empty(most, np.int64), np.empty(most, np.int32)
+        distinct = _number_pieces(
+            data, _eights(data), bounds, kinds, MARK if marks else DIGIT, table, 64 - bits,
+            ids, offsets, _eights(lines), line_bounds, counts,
+        )  # fmt: skip
         bits += 2
-    return Pieces(ids[: offsets[-1]], offsets, lines[:used])
+    found = Lines(lines[: line_bounds[distinct] + PADDING], line_bounds[: distinct + 1].copy())
+    return Pieces(ids[: offsets[-1]], offsets, found, counts[:distinct].copy())
+
+
+def _eights(data: Array) -> Array:
+    """The eight bytes from each place on, as one number."""
+    return np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
 
 
 @njit(nogil=True, cache=True)
@@ -116,153 +120,81 @@ def _number_pieces(
     ids: Array,
     offsets: Array,
     lines: Array,
+    line_bounds: Array,
+    counts: Array,
 ) -> int:
-    """Fill `ids`, `offsets` and `lines`; give the length of `lines`, or -1 if the hash table is too small.
+    """Fill the arrays from `ids` on, and count the distinct pieces; or give -1 if the hash table is too small.
 
-    `eights[i]` is the eight bytes from `data[i]` on. A table row holds a piece's key, and its length above its number.
-    Up to eight bytes the key is the piece itself, so only longer ones are compared.
+    `eights` and `lines` are as `_eights` gives them. The table holds a piece's number plus one. A piece's key is its
+    first 16 bytes, and none has a zero byte, so only the rare longer ones need a branch and a second look.
     """
-    first_seen = np.empty(len(table) // 2 + 1, np.uint32)
+    keys = np.empty((len(counts), 2), np.uint64)
     starts = ends = np.empty(0, np.uint32)
-    mask, eight, half = np.uint64(len(table) - 1), np.uint64(8), np.uint64(32)
-    tokens = distinct = used = text = begin = 0
+    mask, one, eight, sixteen = np.uint64(len(table) - 1), np.uint64(1), np.uint64(8), np.uint64(16)
+    tokens = distinct = text = begin = offsets[0] = line_bounds[0] = 0
     while begin < bounds[-1]:
         end = min(begin + _STRETCH, bounds[-1])
         while kinds[data[end - 1]] != SEPARATOR:
             end += 1
         if end - begin >= len(starts):
             starts, ends = np.empty(end - begin + _STRETCH, np.uint32), np.empty(end - begin + _STRETCH, np.uint32)
-        for piece in range(_cut_stretch(data, begin, end, kinds, lowest, starts, ends)):
+        for piece in range(np.uint64(_cut_stretch(data, begin, end, kinds, lowest, starts, ends))):
             start, length = np.uint64(starts[piece]), np.uint64(ends[piece] - starts[piece])
-            while starts[piece] >= bounds[text + 1]:
+            while starts[piece] >= bounds[np.uint64(text + 1)]:
                 text += 1
                 offsets[text] = tokens
-            key = eights[start] & _FIRST_BYTES[min(length, eight)]
-            for step in range(eight, length, eight):
-                key = (key ^ key >> half) * _MIXER + eights[start + np.minimum(step, length - eight)]
+            low = eights[start] & _OWN_BITS[min(length, sixteen), 0]
+            high = eights[start + eight] & _OWN_BITS[min(length, sixteen), 1]
+            key = low * _MIXER
+            key = (key ^ key >> np.uint64(32)) + high
+            if length > sixteen:
+                for step in range(sixteen, length, eight):
+                    key = (key ^ key >> np.uint64(32)) * _MIXER + eights[start + np.minimum(step, length - eight)]
             slot = (key * _MIXER) >> np.uint64(shift)
-            while True:
-                entry = table[slot, 1]
-                number = entry & np.uint64(0xFFFFFFFF)
-                if table[slot, 0] == key and entry >> half == length:
-                    differs = np.uint64(0)
-                    for step in range(eight, length, eight):
-                        # Equal keys and equal later bytes leave no way for the first eight to differ.
+            while table[slot]:
+                number = np.uint64(table[slot]) - one
+                differs = (keys[number, 0] ^ low) | (keys[number, 1] ^ high)
+                if length >= sixteen and not differs:
+                    seen = np.uint64(line_bounds[number])
+                    differs = np.uint64(line_bounds[number + one]) - seen - one - length
+                    for step in range(sixteen, sixteen if differs else length, eight):
                         place = np.minimum(step, length - eight)
-                        differs |= eights[start + place] ^ eights[first_seen[number] + place]
-                    if not differs:
-                        break
-                elif entry == 0:
-                    if 2 * distinct > len(table):
-                        return -1
-                    number = np.uint64(distinct)
-                    distinct += 1
-                    table[slot, 0], table[slot, 1], first_seen[number] = key, length << half | number, start
-                    for place in range(start, start + length):
-                        lines[used] = data[place]
-                        used += 1
-                    lines[used] = NEWLINE
-                    used += 1
+                        differs |= eights[start + place] ^ lines[seen + place]
+                if not differs:
                     break
-                slot = (slot + np.uint64(1)) & mask
+                slot = (slot + one) & mask
+            else:
+                if 2 * distinct > len(table):
+                    return -1
+                number, used = np.uint64(distinct), np.uint64(line_bounds[distinct])
+                distinct += 1
+                table[slot], keys[number, 0], keys[number, 1], counts[number] = distinct, low, high, 0
+                lines[used], lines[used + eight] = low, high
+                for step in range(sixteen, length, eight):
+                    lines[used + step] = eights[start + step]
+                lines[used + length], line_bounds[distinct] = NEWLINE, used + length + one
             ids[np.uint64(tokens)] = number
+            counts[number] += 1
             tokens += 1
         begin = end
-    offsets[text + 1 :] = tokens
-    return used
+    for later in range(text + 1, len(offsets)):
+        offsets[later] = tokens
+    return distinct
 
 
 @njit(nogil=True, cache=True)
-def may_need_repair(data: Array, bounds: Array) -> Array:
-    """Which of the texts between `bounds` may have an entity, a wide @, or a word's hyphen at a line's end."""
-    found = np.zeros(len(bounds) - 1, np.bool_)
-    for text in range(len(found)):
-        own = data[bounds[text] : bounds[text + 1] - 1]
-        is_found = False
-        for at in range(len(own) - 3):  # with no branch, so that it takes many bytes at a time
-            one, two, three, four = own[at], own[at + 1], own[at + 2], own[at + 3]
-            is_entity = (one == 38) & ((two == 35) | (two >= 65)) & (three >= 48)  # & and #, or a letter
-            is_hyphen = (two == 45) | (two == 0xAD) & (one == 0xC2) | (two == 0x90) & (one == 0x80)
-            is_blank = (three < 32) | (three == 32) & (four <= 32)
-            is_found |= is_entity | is_hyphen & (one >= 65) & is_blank
-            is_found |= (one == 0xEF) & (two == 0xBC) & (three == 0xA0)
-        # The loop stops short of what fits in the last three bytes.
-        found[text] = (is_found or (len(own) > 2 and own[-3] in (38, 0xEF))) and _has_flaw(own)
-    return found
-
-
-@njit(nogil=True, cache=True)
-def _has_flaw(text: Array) -> bool:
-    """A closer look, which takes one byte at a time."""
-    for at in range(len(text) - 2):
-        byte, end = text[at], at + 1
-        if byte == 38:  # & and then amp, nbsp, quot, lt or gt, or a name up to a semicolon
-            if text[end] in (97, 110, 113, 108, 103):
-                return True
-            while end < len(text) - 1 and (_ALPHANUMERIC[text[end]] or text[end] == 35):
-                end += 1
-            if text[end] == 59 and end > at + 2:
-                return True
-        elif byte in (45, 0xAD, 0x90) and at and text[at - 1] >= 65:
-            while end < len(text) - 1 and text[end] in (32, 9):
-                end += 1
-            if text[end] in (NEWLINE, 13):
-                return True
-        elif byte == 0xEF and text[end] == 0xBC and text[end + 1] == 0xA0:
-            return True
-    return False
-
-
-@njit(nogil=True, cache=True)
-def plain_addresses(lines: Array, bounds: Array) -> Array:
-    """Which lines are surely one token each: `@name`, `a.b@c.de` or `http://a.b/c`, in ASCII with no rarer mark."""
-    found = np.zeros(len(bounds) - 1, np.bool_)
-    for row in range(len(found)):
-        line = lines[bounds[row] : bounds[row + 1] - 1]
-        is_url = _starts_with(line, _HTTP) or _starts_with(line, _HTTPS)
-        sign, points, label, letters = -1, 0, 0, 0  # the place of @; the points after it; the last label's size
-        for at in range(7 if is_url else 0, len(line)):
-            byte = line[at]
-            if _ALPHANUMERIC[byte] or (label and byte in (45, 95)) or (is_url and byte == 47):
-                label, letters = label + 1, letters + (65 <= byte <= 122 and byte != 95)
-            elif byte == 46 and label:
-                points, label, letters = points + 1, 0, 0
-            elif byte == 64 and sign < 0 and not is_url and (label or not at):
-                sign, points, label, letters = at, 0, 0, 0
-            else:
-                break
-        else:
-            if is_url:
-                found[row] = label > 0
-            elif sign == 0:
-                found[row] = points == 0 and label > 0 and line[1] >= 65 and letters == label
-            elif sign > 0 and len(line) <= 64 and not (line[0] | 32 == line[1] | 32 == line[2] | 32 == 119):  # www
-                found[row] = 1 <= points <= 8 and letters == label >= 2
-    return found
-
-
-@njit(nogil=True, cache=True, inline="always")
-def _starts_with(line: Array, start: Array) -> bool:
-    same = 0
-    while same < min(len(line), len(start)) and line[same] == start[same]:
-        same += 1
-    return same == len(start)
-
-
-@njit(nogil=True, cache=True)
-def expand_ranges(pieces: Array, offsets: Array, ranges: Array, values: Array) -> tuple[Array, Array]:
-    """Each piece replaced by its range of `values`, and how many of them each text gets. O(result)."""
-    total = 0
-    for piece in pieces:
-        total += ranges[np.uint32(piece), 1] - ranges[np.uint32(piece), 0]
-    ids, sizes = np.empty(total, values.dtype), np.empty(len(offsets) - 1, np.int64)
+def expand_ranges(pieces: Array, offsets: Array, ranges: Array, values: Array, ids: Array, sizes: Array) -> None:
+    """Fill `ids` with each piece's range of `values`, and `sizes` with how many of them each text gets. O(result)."""
     filled = 0
     for text in range(len(sizes)):
         before = filled
         for at in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
             piece = np.uint32(pieces[at])
-            for word in range(np.uint32(ranges[piece, 0]), np.uint32(ranges[piece, 1])):
-                ids[np.uint64(filled)] = values[word]
-                filled += 1
+            word, end = ranges[piece, 0], ranges[piece, 1]
+            if word + 1 == end:  # nearly always, and a loop takes long to set up
+                ids[np.uint64(filled)] = values[np.uint32(word)]
+            else:
+                for step in range(end - word):
+                    ids[filled + step] = values[word + step]
+            filled += end - word
         sizes[text] = filled - before
-    return ids, sizes

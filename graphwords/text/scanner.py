@@ -5,23 +5,24 @@ address is a word, and the token pattern runs once for each distinct other piece
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from string import ascii_letters, digits, punctuation
 
 import numpy as np
-import regex
 
 from graphwords.settings import COLUMN_BREAK
 from graphwords.text import pieces
-from graphwords.text.lines import as_ranges, chosen_lines, line_bounds, sort_lines
+from graphwords.text.lines import Lines, decoded, encoded
 from graphwords.text.matcher import Matcher
-from graphwords.text.pieces import Pieces, expand_ranges, may_need_repair, number_pieces, plain_addresses
+from graphwords.text.pieces import Pieces, expand_ranges, number_pieces
 from graphwords.text.repairs import repaired
-from graphwords.text.rules import LETTER, PLAIN_LETTER
 from graphwords.text.tokens import BREAK, Tokens
-from graphwords.threads import Joined, chunks, map_threads, offsets_of, stream_threads
+from graphwords.text.triage import ASCII_WORD, EASY, HARD, OTHER_WORD, may_need_repair, sort_out
+from graphwords.threads import chunks, map_threads, offsets_of
 
 _BLOCK_CHARACTERS = 100_000, 2_000_000  # the fewest and the most
 _BLOCK_BYTES = 300_000  # of distinct pieces
+_THREAD_TOKENS = 1_000_000  # fewer are copied sooner than threads start
 
 _KINDS = np.full(256, pieces.SEPARATOR, np.uint8)
 _KINDS[[*(ascii_letters + COLUMN_BREAK).encode(), *range(0x80, 0x100)]] = pieces.LETTER
@@ -34,89 +35,72 @@ _KINDS[list(b"+#")] = pieces.SUFFIX
 _KINDS[list(b"@&")] = pieces.LINK
 _BY_SPACES = np.array([pieces.SEPARATOR if byte in b" \n" else pieces.LETTER for byte in range(256)], np.uint8)
 
-# The characters of a piece that is one word. The kernel has already checked what stands beside a joiner or point.
-# Up to _ASCII_MARK they are also those for which the quick pattern will do.
-_PLAIN, _BETWEEN, _ASCII_MARK, _LETTER, _ACCENT, _OTHER = range(1, 7)
-_ROLE = regex.compile(rf"(?sV1)({PLAIN_LETTER}|[0-9])|(['\-_.,\n])|([\x00-\x7f])|({LETTER})|(\p{{M}})|(.)")
 
-
-def scan(texts: Sequence[str], matcher: Matcher, n_jobs: int | None, repair: bool = False) -> Tokens:
-    """The words that the matcher finds in each text; with `repair`, in each repaired text."""
-
-    def cut(parts: Sequence[bytes | memoryview]) -> Pieces:
-        return number_pieces(parts, _bounds(parts), _KINDS, matcher.lowercase, matcher.marks)
+def scan(
+    texts: Sequence[str], characters: np.ndarray, matcher: Matcher, n_jobs: int | None, repair: bool = False
+) -> Tokens:
+    """The words that the matcher finds in each text, or each repaired text. `characters` adds up their lengths."""
 
     def cut_block(span: tuple[int, int]) -> Pieces:
-        parts = [text.encode("utf-8", "surrogatepass") for text in texts[span[0] : span[1]]]
-        if repair:
-            suspects = may_need_repair(np.frombuffer(b"\n".join(parts), np.uint8), _bounds(parts))
-            for row in np.flatnonzero(suspects).tolist():
-                parts[row] = repaired(texts[span[0] + row]).encode("utf-8", "surrogatepass")
-        return cut(parts)
+        lines = Lines.of(parts := encoded(texts[span[0] : span[1]]))
+        if repair and (rows := may_need_repair(*lines).nonzero()[0].tolist()):
+            for row, part in zip(rows, encoded([repaired(texts[span[0] + row]) for row in rows]), strict=True):
+                parts[row] = part
+            lines = Lines.of(parts)
+        del parts
+        return number_pieces(lines, _KINDS, matcher.lowercase, matcher.marks)
 
-    characters = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
-    size = int(np.clip(characters[-1] // 2 + 1, *_BLOCK_CHARACTERS))
-    blocks = map_threads(cut_block, chunks(characters, size), n_jobs)
-    # A piece alone is cut as it was in its text, so the same kernel merges the blocks' lists of pieces.
-    merged = cut([block.lines.data for block in blocks])
-    unmerged = {index: (block.ids, block.offsets) for index, block in enumerate(blocks)}
-    del blocks
-    ranges, words = _words_of_pieces(merged.lines, matcher, n_jobs)
-    places, terms = sort_lines(words.lines)
+    fewest, most = _BLOCK_CHARACTERS
+    spans = chunks(characters, min(max(int(characters[-1]) // 2 + 1, fewest), most))
+    blocks = dict(enumerate(map_threads(cut_block, spans, n_jobs)))
+    distinct, numbers = _merged([block.lines for block in blocks.values()], matcher.marks)
+    ranges, words = _words_of_pieces(distinct, matcher, n_jobs)
+    places, terms = words.lines.sorted()
     if terms[:1] == [COLUMN_BREAK]:  # it sorts before every word, so its id becomes BREAK
         places, terms = places + BREAK, terms[1:]
-    word_ids = places[words.ids]
+    word_ids, lengths = places.take(words.ids), ranges[:, 1] - ranges[:, 0]
+    starts = offsets_of([np.dot(lengths.take(numbers[index]), block.counts) for index, block in blocks.items()])
+    ids, sizes = np.empty(starts[-1], np.int32), np.empty(len(texts), np.int64)
 
-    def expand(index: int) -> tuple[np.ndarray, np.ndarray]:
-        own = merged.ids[merged.offsets[index] : merged.offsets[index + 1]]
-        return expand_ranges(*unmerged.pop(index), ranges.take(own, axis=0), word_ids)
+    def expand(index: int) -> None:
+        block, own = blocks.pop(index), ranges.take(numbers[index], axis=0)
+        expand_ranges(block.ids, block.offsets, own, word_ids, ids[starts[index] :], sizes[slice(*spans[index])])
 
-    ids, sizes = Joined(int(characters[-1]), np.int32), Joined(len(texts), np.int64)
-    for own_ids, own_sizes in stream_threads(expand, range(len(unmerged)), n_jobs):
-        ids.add(own_ids)
-        sizes.add(own_sizes)
-    return Tokens(ids.array(), offsets_of(sizes.array()), terms)
-
-
-def _bounds(parts: Sequence[bytes | memoryview]) -> np.ndarray:
-    return offsets_of(np.fromiter(map(len, parts), np.int64, len(parts)) + 1)
+    map_threads(expand, range(len(spans)), n_jobs if len(ids) > _THREAD_TOKENS else 1)
+    bounds = words.lines.bounds
+    return Tokens(ids, offsets_of(sizes), terms, longest=int((bounds[1:] - bounds[:-1]).max(initial=1)) - 1)
 
 
-def _words_of_pieces(lines: np.ndarray, matcher: Matcher, n_jobs: int | None) -> tuple[np.ndarray, Pieces]:
+def _merged(lists: list[Lines], marks: bool) -> tuple[Lines, list[np.ndarray]]:
+    """The distinct pieces of several lists, and their numbers for each list."""
+    if len(lists) == 1:
+        return lists[0], [np.arange(len(lists[0].bounds) - 1)]
+    # A piece alone is cut as it was in its text, so the same kernel merges them.
+    joined = Lines.of([data[: bounds[-1]].data for data, bounds in lists])
+    merged = number_pieces(joined, _KINDS, marks=marks, is_list=True)
+    return merged.lines, np.split(merged.ids, merged.offsets[1:-1])
+
+
+def _words_of_pieces(distinct: Lines, matcher: Matcher, n_jobs: int | None) -> tuple[np.ndarray, Pieces]:
     """For each piece the range of its words in a list of words, and that list."""
-    bounds, roles = line_bounds(lines), np.full(0x110000, -1, np.int8)
 
-    def respell(span: tuple[int, int]) -> tuple[np.ndarray, bytes]:
-        own = lines[bounds[span[0]] : bounds[span[1]]]
-        own_bounds, (is_odd, is_hard) = line_bounds(own), _sort_out(own, roles)
-        if not matcher.is_format_1:
-            is_odd &= ~plain_addresses(own, own_bounds)
-        is_ascii = np.maximum.reduceat(own, own_bounds[:-1]) < 0x80
-        # ASCII goes apart from the rest, since one other character makes a whole string slow to respell.
-        groups = ~is_odd & is_ascii, ~is_odd & ~is_ascii, is_odd & ~is_hard, is_odd & is_hard
-        in_ascii, other, easy, hard = map(np.flatnonzero, groups)
-        texts = [chosen_lines(own, own_bounds, chosen) for chosen in (in_ascii, other)]
-        for chosen in filter(len, (easy, hard)):  # still a line for each piece, now of its words
-            texts.append(matcher.joined(chosen_lines(own, own_bounds, chosen), chosen is easy, lines=True))
-        spelled = b"".join(matcher.spell(text).encode() for text in texts)
-        return np.concatenate([in_ascii, other, easy, hard]) + span[0], spelled
+    def respell(span: tuple[int, int]) -> list[tuple[np.ndarray, bytes | memoryview]]:
+        groups = sort_out(Lines(distinct.data, distinct.bounds[span[0] : span[1] + 1]), not matcher.is_format_1)
+        found: list[tuple[np.ndarray, bytes | memoryview]] = []
+        for group in (ASCII_WORD, OTHER_WORD, EASY, HARD):
+            rows = (groups == group).nonzero()[0] + span[0]
+            if group == ASCII_WORD:  # the kernel has lowered it, and that is all its spelling needs
+                found.append((rows, distinct.chosen(rows)))
+            elif len(rows):
+                text = decoded(distinct.chosen(rows))
+                if group != OTHER_WORD:  # still a line for each piece, now of its words
+                    text = matcher.joined(text, group == EASY, lines=True)
+                found.append((rows, matcher.spell(text).encode()))
+        return found
 
-    order, parts = zip(*map_threads(respell, chunks(bounds, _BLOCK_BYTES), n_jobs), strict=True)
-    data = b"".join(parts)
-    words = number_pieces([data], line_bounds(np.frombuffer(data, np.uint8)), _BY_SPACES)
-    ranges = np.empty((len(bounds) - 1, 2), np.int32)
-    ranges[np.concatenate(order)] = as_ranges(words.offsets)
+    found = map_threads(respell, chunks(distinct.bounds, _BLOCK_BYTES), n_jobs)
+    order, parts = zip(*chain.from_iterable(found), strict=True)
+    words, rows = number_pieces(Lines.split(parts), _BY_SPACES, is_list=True), np.concatenate(order)
+    ranges = np.empty((len(rows), 2), np.int32)
+    ranges[:, 0][rows], ranges[:, 1][rows] = words.offsets[:-1], words.offsets[1:]
     return ranges, words
-
-
-def _sort_out(lines: np.ndarray, roles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Which pieces may be anything but one word, and which are not plain. `roles` remembers each character's, or -1."""
-    codes = np.frombuffer(str(lines.data, "utf-8", "surrogatepass").encode("utf-32-le", "surrogatepass"), "<u4")
-    for code in np.flatnonzero(np.bincount(codes[roles.take(codes) < 0])).tolist():
-        roles[code] = next(_ROLE.finditer(chr(code))).lastindex
-    role = roles.take(codes)
-    odd = (role == _OTHER) | (role == _ASCII_MARK) | ((role == _ACCENT) & (np.roll(role, 1) == _BETWEEN))
-    points = np.flatnonzero(codes == ord("."))
-    odd[points[codes[points + 1] - ord("0") > 9]] = True  # unsigned, so before all but a digit
-    starts = np.append(0, np.flatnonzero(codes == pieces.NEWLINE) + 1)[:-1]
-    return np.logical_or.reduceat(odd, starts), np.maximum.reduceat(role, starts) > _ASCII_MARK

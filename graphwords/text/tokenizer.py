@@ -62,11 +62,12 @@ class Tokenizer:
 
     def encode(self, texts: Sequence[str], n_jobs: int | None = -1) -> Tokens:
         """Every text's terms, with their vectors if the edges are weighted by them."""
-        lengths = list(map(len, texts))
-        if (longest := max(lengths, default=0)) > LONGEST_TEXT:
-            row = lengths.index(longest) + 1
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        characters = offsets_of(lengths)
+        if characters[-1] > LONGEST_TEXT and (longest := lengths.max()) > LONGEST_TEXT:
+            row = lengths.argmax() + 1
             raise InputError(f"Text {row} has {longest:,} characters; the limit is {LONGEST_TEXT:,}. Split it.")
-        is_scanned = sum(lengths) >= _WORTH_SCANNING
+        is_scanned = characters[-1] >= _WORTH_SCANNING
         # Where nothing else touches the texts, the scanner is the quicker at finding the few that need a repair.
         is_raw = not (self.settings.html or self.settings.strip or self.settings.boundary == "sentence")
         if not (is_raw and is_scanned):
@@ -75,9 +76,9 @@ class Tokenizer:
         if self._matcher and is_scanned:
             from graphwords.text.scanner import scan
 
-            words = scan(texts, self._matcher, n_jobs, repair=is_raw and self._is_default)
+            words = scan(texts, characters, self._matcher, n_jobs, repair=is_raw and self._is_default)
         else:
-            words = self._match(texts, lengths)
+            words = self._match(texts, lengths.tolist())
         tokens = self._lexicon.apply(words)[0]
         if self.settings.embeddings:
             from graphwords.text.embeddings import word_vectors

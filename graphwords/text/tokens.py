@@ -22,6 +22,7 @@ class Tokens:
     overlong: int = 0  # tokens left out for their length
     forms: "Tokens | None" = None  # with stemming, the same tokens as real words
     vectors: np.ndarray | None = None  # with embedding weights, a row for each term; zeros where it has none
+    longest: int | None = None  # if the scanner made them, no term has more characters
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

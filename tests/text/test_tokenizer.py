@@ -11,6 +11,7 @@ from graphwords.text.matcher import Matcher
 from graphwords.text.repairs import repaired
 from graphwords.text.rules import is_address
 from graphwords.text.scanner import scan
+from graphwords.threads import offsets_of
 
 
 def tokenizer(**options):
@@ -20,6 +21,10 @@ def tokenizer(**options):
 def decoded(tokens):
     names = [*tokens.terms, None]
     return [[names[term] for term in own] for own in np.split(tokens.ids, tokens.offsets[1:-1])]
+
+
+def scanned(texts, matcher, **options):
+    return scan(texts, offsets_of(list(map(len, texts))), matcher, 1, **options)
 
 
 def terms(text, **options):
@@ -97,9 +102,9 @@ UNTIDY = st.lists(st.sampled_from(PARTS), max_size=25).map("".join)
 @settings(max_examples=300, derandomize=True)
 @given(st.lists(UNTIDY | AWKWARD | st.text(), min_size=1, max_size=6), st.builds(Matcher, *[st.booleans()] * 4))
 def test_the_scanner_finds_what_the_pattern_finds(texts, matcher):
-    scanned, texts = scan(texts, matcher, 1, repair=True), list(map(repaired, texts))
-    assert decoded(scanned) == [[None if word == "\x1e" else word for word in matcher.words(text)] for text in texts]
-    assert scanned.terms == sorted(set(scanned.terms))
+    found, texts = scanned(texts, matcher, repair=True), list(map(repaired, texts))
+    assert decoded(found) == [[None if word == "\x1e" else word for word in matcher.words(text)] for text in texts]
+    assert found.terms == sorted(set(found.terms))
 
 
 @pytest.mark.parametrize("marks", [False, True])
@@ -107,7 +112,7 @@ def test_the_scanner_and_the_quick_pattern_agree_with_the_full_one_on_addresses(
     parts = [*"abs1ж .@&:/?#%+_-',;=()<\n", "www.", "http://", ".com", ".co", "a.b", "@a", "/a"]
     texts = list(map("".join, np.random.default_rng(0).choice(parts, (5_000, 10)).tolist()))
     matcher = Matcher(True, marks)
-    assert decoded(scan(texts, matcher, 1)) == [matcher.joined(text, False).split() for text in texts]
+    assert decoded(scanned(texts, matcher)) == [matcher.joined(text, False).split() for text in texts]
 
 
 @pytest.mark.parametrize("start", ["", "@", "a@", "www.", "http://", "https://"])
@@ -116,7 +121,7 @@ def test_the_scanner_takes_whole_only_the_addresses_that_the_pattern_does(start)
     random = np.random.default_rng(0)
     texts = [start + "".join(row[: 1 + n % 7]) for n, row in enumerate(random.choice(parts, (5_000, 7)).tolist())]
     matcher = Matcher(False)
-    assert decoded(scan(texts, matcher, 1)) == list(map(matcher.words, texts))
+    assert decoded(scanned(texts, matcher)) == list(map(matcher.words, texts))
 
 
 @pytest.mark.parametrize("copies", [1, 400], ids=["short", "scanned"])
@@ -244,6 +249,22 @@ def test_columns_stay_apart(pattern):
 def test_an_overlong_token_is_skipped_and_counted():
     tokens = tokenizer().encode([f"see {'QUJD' * 5000} here"])
     assert (decoded(tokens), tokens.overlong, tokens.terms) == ([["see", "here"]], 1, ["here", "see"])
+
+
+@pytest.mark.parametrize("options", [{}, {"stop_words": ["b"]}, {"stop_words": ["b"], "synonyms": ["x, y"]}], ids=str)
+def test_the_limit_on_a_token_counts_characters_and_leaves_the_rest_in_place(options):
+    longest, kept = "é" * 255, [] if options else ["b"]
+    tokens = tokenizer(**options).encode([f"{'c' * 256} b", "", f"z\x1e{longest} {longest}é a"] * 9)
+    assert decoded(tokens) == [kept, [], ["z", None, longest, "a"]] * 9
+    assert (tokens.overlong, tokens.terms) == (18, ["a", *kept, "z", longest])
+
+
+def test_words_that_share_a_long_start_stay_apart_and_are_sorted():
+    random = np.random.default_rng(0)
+    ends = map("".join, random.choice(["", "a", "b", "é", "ж"], (20_000, 5)).tolist())
+    words = ["a" * length + end for length, end in zip(random.integers(1, 40, 20_000).tolist(), ends, strict=True)]
+    tokens = scanned([" ".join(words)], Matcher(True))
+    assert (decoded(tokens), tokens.terms) == ([words], sorted(set(words)))
 
 
 def test_stop_words_match_in_any_case_and_phrases_may_hold_them():
