@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from graphwords.db import Database
@@ -62,8 +62,11 @@ class Plan:
 def plan_load(database: Database | None, old: Manifest | None, load: Load) -> Plan:
     """Reads only. `database` may be None if there is no `old` corpus."""
     from graphwords.loader.reviewed import labels_only
+    from graphwords.readers.ids import with_stored_ids
     from graphwords.readers.labels import LabelSpellings
 
+    if database and old:
+        load = replace(load, files=[with_stored_ids(file, partial(stored_under, database)) for file in load.files])
     if database and old and not load.replace:
         files = [_without_codes(old, labels_only(database, old, file, load.update)) for file in load.files]
         load = replace(load, files=files)

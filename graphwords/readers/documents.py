@@ -13,7 +13,7 @@ from graphwords.readers.columns import ROLE_NAMES, NoTextError, choose_columns, 
 from graphwords.readers.dates import AmbiguousDateError, DateError, are_mostly_dates, parse_dates
 from graphwords.readers.exports import JIRA, SURVEYMONKEY
 from graphwords.readers.extra import stored_names, with_decimal_points, without_missing
-from graphwords.readers.ids import ROUNDED, StandIns, why_no_ids
+from graphwords.readers.ids import FLOATED, ROUNDED, StandIns, why_no_ids
 from graphwords.readers.options import ReadOptions
 from graphwords.readers.surveys import Heading, read_heading
 from graphwords.readers.table import IS_TOTALS, REPEATS_HEADER, SKIPPED_SCHEMA, DocumentTable, RawRows
@@ -40,6 +40,7 @@ class DocumentMaker:
         self._heading = Heading()
         self._copies: dict[str, list[str]] = {}  # the further columns under the header of a text or label column
         self._stand_ins = StandIns()
+        self._has_floated_ids = True
         self._has_made = False
 
     def make(self, rows: RawRows) -> DocumentTable:
@@ -219,6 +220,9 @@ class DocumentMaker:
         if not self._has_made and len(rounded := ids.filter(ids.str.contains(ROUNDED))):
             message = "%s: the id %s has lost digits, as long numbers do in a spreadsheet; export the ids as text."
             log.warning(message, self._source, quoted(rounded[0]))
+        self._has_floated_ids = self._has_floated_ids and ids.str.contains(FLOATED).all()
+        if self._has_floated_ids:
+            ids = ids.str.strip_suffix(".0")
         if "id" in self._columns and len(blank := ids.is_null().arg_true()):
             ids = ids.clone().scatter(blank, self._stand_ins.of(rows.cells[blank]))
             message = "%s has %d row(s) with no id. Each gets one made from its cells, such as %r in row %d."

@@ -8,6 +8,7 @@ import pytest
 
 from graphwords.readers import read_documents
 from graphwords.readers.dates import stored_date
+from graphwords.readers.ids import with_stored_ids
 
 TYPED = {
     "7": 7,
@@ -110,3 +111,25 @@ def test_a_doubtful_spelling_gets_a_note(read, caplog, cells, advice):
 def test_a_day_is_the_same_beside_a_time(read):
     dates = read("text,date\na,2024-01-31\nb,2024-01-31 10:30\nc,\n").documents["date"]
     assert list(map(stored_date, dates)) == [date(2024, 1, 31), datetime(2024, 1, 31, 10, 30), None]
+
+
+@pytest.mark.parametrize(
+    ("written", "stored", "ids"),
+    [
+        ("101.0 0.0 -3.0", "", "101 0 -3"),
+        ("101.0 102.0", "101", "101 102"),
+        ("101.0 102.0", "101.0 101", "101.0 102"),
+        ("1.0 1.10 007", "7 1.1", "1.0 1.10 007"),
+        ("007.0 8.0", "", "007.0 8.0"),
+        ("1.0 1.1", "1", "1 1.1"),
+        ("1.0 1", "1", "1.0 1"),
+    ],
+)
+def test_ids_that_were_saved_as_floats_name_the_same_documents(read, written, stored, ids):
+    table = read("id,text\n" + "".join(f"{name},a\n" for name in written.split()))
+    assert with_stored_ids(table, set(stored.split()).intersection).documents["id"].to_list() == ids.split()
+
+
+def test_a_blank_id_does_not_keep_the_others_floats(read):
+    floats, clean = (read(f"id,text\n1{end},a\n,b\n3{end},c\n") for end in (".0", ""))
+    assert with_stored_ids(floats, lambda names: ()).documents["id"].to_list() == clean.documents["id"].to_list()
