@@ -12,6 +12,7 @@ from itertools import chain
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from graphwords.languages import negators, verdict_words
 from graphwords.settings import COLUMN_BREAK
 
 QUOTES = ">"  # among the passages, it stands for every quoted reply
@@ -23,6 +24,9 @@ _ENDS = 5_000  # characters at each end of a long text in which passages are loo
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[{_UNSPACED}]")
+# About a word's worth of characters.
+_WORD_WORTH = re.compile(rf"[^\W_{_UNSPACED}]+|[\u0e00-\u0e7f]{{1,4}}|[\u3040-\u30ff]{{1,3}}|[\u3400-\u9fff]{{1,2}}")
+_LINE_END = re.compile(r"[^\w\n]*(?:\n|\Z)")
 _VARIABLE = re.compile(r"https?://\S+|@\w+|\d+")
 _MARK = r"(?:>|&gt;)(?![\d=.:_<])"
 _QUOTED_LINE = re.compile(rf"^[ \t]*{_MARK}.*", re.MULTILINE)
@@ -32,9 +36,11 @@ _INTRODUCTION = re.compile(
     rf"|El {_GAP}\bescribió|Op {_GAP}\bschreef[^:\n]{{0,100}}) ?:"
     rf"|(?m:^[^\n>]{{0,100}}(?:>[^\n>]{{0,60}})? (?:writes|wrote):(?=\s*\n[ \t]*{_MARK}))"
     r"|(?<!-)-{2,} ?(?i:original message|ursprüngliche nachricht) ?-{2,}"
+    r"|[\n_]\r?\n(?:From|Von): [^\n]{1,200}\n(?:Sent|Gesendet): [^\n]{1,100}"
 )
-_INTRODUCING = re.compile(r"wrote|writes|schrieb|écrit|escribió|schreef|-- ?[OoUu]")
+_INTRODUCING = re.compile(r"wrote|writes|schrieb|écrit|escribió|schreef|-- ?[OoUu]|\nSent: |\nGesendet: ")
 _IS_HEADER = re.compile(r"\d:\d\d|\d{4}|\d/\d\d?/\d|@|^--")
+_IS_TOLD = re.compile(r"\b(?:I|we|you|they|he|she|(?:your|their|the) [a-z]+) wrote|schrieb(?:en)? (?:ich|wir|Sie)\b")
 _NEXT_MARK = re.compile(rf"\s*{_MARK}.*")
 
 
@@ -53,7 +59,7 @@ def without_quotes(text: str) -> str:
         if found.start() < start:
             continue
         marked = _NEXT_MARK.match(text, found.end())
-        if marked or _IS_HEADER.search(found[0]):
+        if marked or (_IS_HEADER.search(found[0]) and not _IS_TOLD.search(found[0])):
             kept.append(text[start : found.start()])
             # With no marks, all that follows a mail's header is the earlier mail.
             start = marked.end() if marked else len(text)
@@ -105,7 +111,8 @@ def _long_passages(documents: list[list[str]], least: float) -> Counter[str]:
         places = [match.span() for match in _WORD.finditer(column)]
         for first, end in np.flatnonzero(np.diff(is_common, prepend=False, append=False)).reshape(-1, 2).tolist():
             start, stop = places[first][0], places[end + _RUN - 2][1]
-            if len(_words(_VARIABLE.sub(" ", f"{column[:start]} {column[stop:]}"))) >= _OWN_WORDS:
+            own = _words(_VARIABLE.sub(" ", f"{column[:start]} {column[stop:]}"))
+            if len(own) >= _OWN_WORDS and _is_passage(column, start, stop):
                 key = " ".join(words[first : end + _RUN - 1])
                 found[spelling.setdefault(key, " ".join(column[start:stop].split()))] += 1
     support = Counter[tuple[str, ...]]()
@@ -121,7 +128,7 @@ def _long_passages(documents: list[list[str]], least: float) -> Counter[str]:
 
 def _short_passages(documents: list[list[str]], least: float) -> Counter[str]:
     counts = Counter(ending for parts in documents for ending in dict.fromkeys(chain(*map(_line_endings, parts))))
-    common = {ending: count for ending, count in counts.items() if count >= least}
+    common = {ending: count for ending, count in counts.items() if count >= least and not _is_verdict(ending)}
 
     def is_part(ending: str) -> bool:
         return any(other.endswith(f" {ending}") and count > 0.6 * common[ending] for other, count in common.items())
@@ -129,14 +136,27 @@ def _short_passages(documents: list[list[str]], least: float) -> Counter[str]:
     return Counter({ending: count for ending, count in common.items() if not is_part(ending)})
 
 
+def _is_verdict(ending: str) -> bool:
+    """Many reviews end in `Would not recommend`, and each writer means it."""
+    words = set(ending.lower().replace("’", "'").split())
+    return words.isdisjoint(("regards", "wishes")) and bool(words & (verdict_words().keys() | negators("english")))
+
+
+def _is_passage(text: str, start: int, stop: int) -> bool:
+    """Eight characters of a script without spaces are only a few words, so they must fill a later line."""
+    is_line = text[start - 1 : start] == "\n" and _LINE_END.match(text, stop)
+    return bool(is_line) or len(_WORD_WORTH.findall(text, start, stop)) >= _RUN - 1
+
+
 def _line_endings(text: str) -> Iterator[str]:
-    """The short lines after the first, and the last words of a line from each capital letter on."""
+    """The short lines after the first, and the last words of a line from each capital after a mark."""
     for number, line in enumerate(filter(str.strip, text.splitlines())):
         tail = line[-120:]
         words = list(_WORD.finditer(tail))
         for place in range(max(0, len(words) - _RUN + 1), len(words) - 1):
             is_line = place == 0 and number > 0 and tail == line
-            if is_line or (0 < place < len(words) - 2 and words[place][0][0].isupper()):
+            follows_mark = 0 < place < len(words) - 2 and tail[words[place - 1].end() : words[place].start()] != " "
+            if is_line or (follows_mark and words[place][0][0].isupper()):
                 yield " ".join(tail[words[place].start() : words[-1].end()].split())
 
 
@@ -153,12 +173,17 @@ def _without_runs(text: str, runs: frozenset[tuple[str, ...]]) -> str:
     if not runs or runs.isdisjoint(_runs(words := _words(text))):
         return text
     places = [match.span() for match in _WORD.finditer(text)]
-    kept, start = [], 0
+    spans: list[list[int]] = []
     for first, run in enumerate(_runs(words)):
         if run in runs:
-            if places[first][0] >= start:
-                kept.append(text[start : places[first][0]])
-            start = places[first + _RUN - 1][1]
+            if not spans or places[first][0] >= spans[-1][1]:
+                spans.append([places[first][0], 0])
+            spans[-1][1] = places[first + _RUN - 1][1]
+    kept, start = [], 0
+    for opening, stop in spans:
+        if _is_passage(text, opening, stop):
+            kept.append(text[start:opening])
+            start = stop
     return "\n".join([*kept, text[start:]])
 
 

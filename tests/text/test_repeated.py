@@ -71,6 +71,9 @@ def test_no_text_is_emptied():
         ("Still broken.\n-----Original Message-----\nFrom: Ann", "Still broken."),
         ("Kaputt.\nAm 03.05.2026 um 10:02 schrieb Ann:\n> Bitte warten", "Kaputt."),
         ("On Monday your agent wrote: we will refund. Nothing came.", None),
+        ("Bad service. On 3 May 2026 I wrote: please cancel. You charged me anyway.", None),
+        ("On 12/3/2026 your agent wrote: we will refund. Nothing came.", None),
+        ("Still broken.\r\n\r\nFrom: Ann\r\nSent: 3 May 2026 10:02\r\nTo: Bob\r\n\r\nTry again", "Still broken."),
         ("Open Settings > Account > Privacy\n>5 days late", None),
     ],
 )
@@ -82,3 +85,23 @@ def test_an_estimator_takes_passages_and_finds_none():
     assert "confidential" not in GraphVectorizer(strip_repeated=[DISCLAIMER]).fit(MAILS).vocabulary_
     with pytest.raises(InputError, match="list of passages"):
         GraphVectorizer(strip_repeated=True).fit(MAILS)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        " Would not recommend.",
+        "\nWaste of money",
+        " my Amazon Echo Dot",
+        " ส่งเร็วมาก",
+        " バッテリーの持ちが悪い",
+        " 酒店的服务态度很差",
+    ],
+)
+def test_what_many_writers_say_in_a_few_words_stays(ending):
+    texts = [text + ending for text in ENGLISH]
+    assert settings_for(texts, {"strip_repeated": True})[0].strip_repeated == (">",)
+
+
+def test_a_short_signature_with_no_spaces_goes_from_a_line_of_its_own():
+    assert stripped([f"{text}\n发自我的华为手机" for text in CHINESE]) == words(CHINESE, language="chinese")
