@@ -1,5 +1,6 @@
 """The languages that have word lists, and those lists."""
 
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -21,6 +22,16 @@ _DICTIONARY_CODES = {"croatian": "hbs", "norwegian": "nb"}
 _NO_DICTIONARY = {"afrikaans", "basque", "chinese", "japanese", "korean", "thai", "vietnamese", OTHER}
 # The stopwords-iso list for Malay holds the nouns of business news, and Indonesian has the same function words.
 _SHARED_LISTS = {"malay": "indonesian"}
+# Where a date is cut into numbers and units, its year would pair with every word near it.
+_YEARS = dict.fromkeys(("chinese", "japanese"), frozenset(map(str, range(1900, 2100))))
+# Where a language negates inside a word.
+_NEGATING_PARTS = {
+    **dict.fromkeys(("croatian", "czech", "latvian", "slovak", "slovenian"), "^ne"),
+    **dict.fromkeys(("bulgarian", "russian", "ukrainian"), "^не"),
+    "persian": "^ن",
+    "polish": "^nie",
+    "turkish": "(?<=..)(?:m[ae](?!k)|m[ıiuü]yor|s[ıiuü]z)",
+}
 
 
 def language_named(name: str) -> str:
@@ -39,7 +50,8 @@ def function_words(language: str) -> frozenset[str]:
     import stopwordsiso
 
     listed = {word for word in stopwordsiso.stopwords(CODES[language]) if " " not in word and not word.isdigit()}
-    return frozenset(listed | _corrected(language, "added")) - _corrected(language, "visible") - negators(language)
+    listed.update(_corrected(language, "added"), _YEARS.get(language, ()))
+    return frozenset(listed) - _corrected(language, "visible") - negators(language)
 
 
 @cache
@@ -48,6 +60,12 @@ def negators(language: str) -> frozenset[str]:
     if language not in _corrections():
         return _own_list(WORD_LISTS / "negators", language)
     return _corrected(language, "negators")
+
+
+def drops_negation(word: str, lemma: str, languages: tuple[str, ...]) -> bool:
+    """Whether a lemma lacks the part that negates a word, as `fungovat` does for the Czech `nefunguje`."""
+    parts = filter(None, map(_NEGATING_PARTS.get, languages))
+    return any(len(re.findall(part, word)) > len(re.findall(part, lemma)) for part in parts)
 
 
 def has_stemmer(language: str) -> bool:

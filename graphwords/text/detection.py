@@ -4,6 +4,7 @@ py3langid names a text's language, and function words or a script must bear it o
 Its model takes most of a second to load, so it is only asked about texts that are not plainly in an expected language.
 """
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -43,15 +44,19 @@ def recognise(texts: Sequence[str], expected: Sequence[str] = ("english",)) -> l
             if language := _language_of(text):
                 groups[language].append(text)
     sizes: Counter[str] = Counter()
-    for language in sorted(groups, key=lambda name: (-len(groups[name]), name)):
-        pooled = " ".join(groups[language])
-        hits = _hits(pooled)
+    found = {name: _hits(" ".join(group)) for name, group in groups.items()}
+    for language in sorted(groups, key=lambda name: (found[name][name] < _LEAST_WORDS, -len(groups[name]), name)):
+        pooled, hits = " ".join(groups[language]), found[language]
         # Some Spanish texts pass for Galician, and Spanish function words cover them as well.
         kin = next((name for name in sizes if hits[name] >= max(0.8 * hits[language], _LEAST_WORDS)), None)
-        if kin and not _is_other_script(pooled):
+        if not kin or _is_other_script(pooled):
+            kin = next((name for name in sizes if _passes_for(groups, language, name)), None)
+        if kin:
             sizes[kin] += len(groups[language])
         elif language in (*expected, OTHER) or hits[language] >= _LEAST_WORDS or _is_other_script(pooled):
             sizes[language] += len(groups[language])
+    if "indonesian" in sizes and _is_malay(groups["indonesian"], expected):
+        sizes["malay"] += sizes.pop("indonesian")
     return [language for language, size in sizes.most_common() if size >= least]
 
 
@@ -71,6 +76,25 @@ def shared_words(texts: Sequence[str], languages: Sequence[str]) -> tuple[str, .
         if hits[main] >= max(1, *(hits[other] for other in others)):
             in_main.update(word for word in found if word.isascii() or _is_other_script(word) == _is_other_script(text))
     return tuple(sorted(word for word, count in in_main.items() if count >= LEAST_SHARE * in_all[word]))
+
+
+def _is_malay(texts: list[str], expected: Sequence[str]) -> bool:
+    """The model tells it from Indonesian on many texts together, though not on each."""
+    return "indonesian" not in expected and ("malay" in expected or _model().classify(" ".join(texts))[0] == "ms")
+
+
+def _passes_for(groups: dict[str, list[str]], language: str, other: str) -> bool:
+    """Whether a group is only short texts of another in its script: `No funciona` is not English."""
+    script = _script(groups[language])
+    if script != _script(groups[other]) or (script == "LATIN" and language != "english"):
+        return False
+    return 3 * sum(hits[language] > hits[other] for hits in map(_hits, groups[language])) < len(groups[language])
+
+
+def _script(texts: list[str]) -> str:
+    letter = Counter(filter(str.isalpha, "".join(texts[:50]))).most_common(1)
+    script = unicodedata.name(letter[0][0], "").partition(" ")[0] if letter else ""
+    return "CJK" if script.startswith(("HIRAGANA", "KATAKANA")) else script
 
 
 def _prose(text: str) -> str:

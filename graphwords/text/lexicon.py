@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 import regex
 
-from graphwords.languages import dictionary_code, function_words, has_stemmer
+from graphwords.languages import dictionary_code, drops_negation, function_words, has_stemmer
 from graphwords.settings import Settings
 from graphwords.text.rules import LONGEST_TERM, is_address, standard_spelling
 from graphwords.text.tokens import BREAK, Tokens, number_words, renumber
@@ -18,7 +18,13 @@ _ELISIONS = {
 }
 _PLAIN_WORD = regex.compile(r"[\p{L}\p{M}]+(?:[-\u200c][\p{L}\p{M}]+)*")
 # Common English words that the dictionary gets wrong: it makes `worse` a form of `wrong`.
-_ENGLISH_LEMMAS = {"gone": "go", "media": "media", "wifi": "wifi", "worse": "worse", "worst": "worst"}
+_ENGLISH_LEMMAS = {"gone": "go"} | {
+    word: word
+    for word in (
+        "aids", "best", "better", "bs", "capita", "cs", "customs", "glasses", "goods", "las", "later", "media", "pls",
+        "shorts", "trivia", "united", "wifi", "windows", "worse", "worst",
+    )
+}  # fmt: skip
 
 
 class Lexicon:
@@ -157,6 +163,8 @@ def _lemmas(words: list[str], settings: Settings) -> list[str]:
             found = simplemma.lemmatize(word.capitalize(), codes)
         found = standard_spelling(found, lowercase=True)
         if found == word.lower() or not _PLAIN_WORD.fullmatch(found):
+            return word
+        if drops_negation(word.lower(), found, settings.languages):
             return word
         return found.capitalize() if word[0].isupper() else found
 

@@ -60,7 +60,7 @@ def new_language_notes(texts: Sequence[str], settings: Settings) -> list[str]:
     """A sentence if texts that join a corpus bring a language of their own."""
     found = recognise(_cleaned(texts, _LANGUAGE_SAMPLE, settings), settings.languages)
     new = [language for language in found if language not in (*settings.languages, OTHER)]
-    if not new or settings.language == "malay":  # It is recognised as Indonesian.
+    if not new:
         return []
     return [
         f"This load brings text in {_named(new)}, whose function words are not hidden. "

@@ -29,7 +29,7 @@ def han_is_chinese(languages: Collection[str]) -> bool:
 def cut_words(run: str, is_chinese: bool) -> list[str]:
     """The words of a run of such letters. Joined, they are the run."""
     if not _INVISIBLE.search(run):
-        return _jieba()(run) if is_chinese and _HAN.fullmatch(run) else list(WordBreaker(run, ""))
+        return _jieba()(run) if is_chinese and _suits_jieba(run) else list(WordBreaker(run, ""))
     seen = [place for place, character in enumerate(run) if not _INVISIBLE.match(character)]
     starts = accumulate(map(len, cut_words(_INVISIBLE.sub("", run), is_chinese)), initial=0)
     seen.append(len(run))
@@ -41,6 +41,13 @@ def with_spaces(tokens: str, is_chinese: bool) -> str:
     if tokens.isascii():
         return tokens
     return _TOKEN.sub(lambda run: " " + " ".join(cut_words(run[1], is_chinese)), " " + tokens)[1:]
+
+
+def _suits_jieba(run: str) -> bool:
+    """Its dictionary is of simplified characters, which are those of GB 2312. ICU's has the traditional ones too."""
+    simplified = run.encode("gb2312", "ignore")
+    is_traditional = len(simplified) < 2 * len(run) == len(run.encode("big5hkscs", "ignore"))
+    return bool(_HAN.fullmatch(run)) and not is_traditional
 
 
 @cache

@@ -132,3 +132,61 @@ def test_key_phrases_of_a_file_are_in_its_language(texts, word, hidden):
     assert word in phrases
     assert f" {hidden} " not in f" {phrases} "
     assert "example" not in phrases
+
+
+MALAY = [
+    "Penghantaran sangat lambat kerana kedai tutup",
+    "Saya tak boleh log masuk ke akaun saya",
+    "Sila pulangkan wang saya",
+]
+
+
+def test_malay_is_told_from_indonesian():
+    assert found(MALAY).languages == ("malay",)
+    informal = ["barangnya bagus bgt, pengiriman cepat", "kok gak bisa login sih", "udah bayar tapi belum dikirim"]
+    assert found(informal).languages == ("indonesian",)
+    assert not new_language_notes(MALAY + informal, Settings(language="malay"))
+    assert not new_language_notes(MALAY, Settings(language="indonesian"))
+
+
+@pytest.mark.parametrize(
+    ("name", "answers"),
+    [
+        ("spanish", ["No", "No funciona", "No gracias"]),
+        ("russian", ["Отлично", "Товар супер", "Нормально", "Цена", "Рекомендую"]),
+        ("japanese", ["最高", "音質良好", "普通", "満足"]),
+    ],
+)
+def test_short_answers_bring_no_language_of_their_own(name, answers):
+    assert found(getattr(samples, name.upper()) + answers * 3).languages == (name,)
+
+
+def test_languages_that_share_a_script_both_count():
+    ukrainian = ["Це не те, що я замовляв, але вже нехай буде", "Доставка дуже повільна, і коробка була пошкоджена"]
+    assert set(found(samples.RUSSIAN + ukrainian).languages) == {"russian", "ukrainian"}
+    assert set(found(samples.JAPANESE + CHINESE).languages) == {"japanese", "chinese"}
+    assert set(found(samples.SPANISH * 4 + ENGLISH).languages) == {"spanish", "english"}
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "shown"),
+    [
+        ("chinese", "2008年这家酒店的两个房间不干净", "酒店 房间 不 干净"),
+        ("chinese", "雖然價格有點貴，然後還要排隊", "價格 貴 排隊"),
+        ("japanese", "2024年に届きましたが、動きません", "届 動き せん"),
+    ],
+)
+def test_dates_counters_and_endings_are_hidden(language, text, shown):
+    assert [word for word in terms(text, language=language) if word not in function_words(language)] == shown.split()
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "lemmas"),
+    [
+        ("czech", "funguje nefunguje nespokojený", "fungovat nefunguje nespokojený"),
+        ("turkish", "çalışıyor çalışmıyor gelmedi", "çalış çalışmıyor gelmedi"),
+        ("english", "goods better united windows", "goods better united windows"),
+    ],
+)
+def test_a_lemma_joins_no_word_to_its_opposite_or_to_a_stranger(language, text, lemmas):
+    assert terms(text, lemma=True, language=language) == lemmas.split()
