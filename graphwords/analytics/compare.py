@@ -9,7 +9,7 @@ from graphwords.analytics.choices import LIMIT
 from graphwords.analytics.columns import column_values, grouping, groups, headings
 from graphwords.analytics.conditions import Where, parse
 from graphwords.analytics.copies import equal_texts, on_both_sides, repeats
-from graphwords.analytics.counts import counts_in, together
+from graphwords.analytics.counts import counts_in, prepare_to_count, together
 from graphwords.analytics.memo import reading_ahead
 from graphwords.analytics.pairs import usual_wordings
 from graphwords.analytics.rankings import best, named, relaxing
@@ -57,7 +57,9 @@ def compare(
 
 def two_groups(first: Selection, second: Selection, is_rest: bool = False) -> tuple[frozenset[str], frozenset[str]]:
     """The members of two selections, with a note. A document in both is left out of the larger."""
-    group, others, shared = first.members, second.members, first.members & second.members
+    with reading_ahead(first.view, prepare_to_count):
+        group, others = first.members, second.members
+    shared = group & others
     if len(group) > len(others):
         group -= shared
     else:
@@ -76,7 +78,7 @@ def two_groups(first: Selection, second: Selection, is_rest: bool = False) -> tu
 def _across(
     view: View, selection: Selection, across: str, unit: str, min_documents: int | None, limit: int | None
 ) -> pd.DataFrame:
-    with reading_ahead(view, lambda view: column_values(view, grouping(view, across)[0])):
+    with reading_ahead(view, prepare_to_count, lambda view: column_values(view, grouping(view, across)[0])):
         everyone = selection.members
     parts = groups(view, across, everyone)
     contrasted = {value: ids for value, ids in parts.items() if ids != everyone}

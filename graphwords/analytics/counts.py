@@ -25,6 +25,7 @@ from graphwords.threads import map_threads
 READERS = 4
 # From so many nodes in the documents' graphs, reading their texts again is quicker than adding the graphs up.
 _MANY_NODES = {"terms": 100_000, "pairs": 10_000}
+_LARGE_STORE = 1_000_000  # nodes
 _KEYS = {"terms": ["text"], "pairs": ["source", "target"]}
 _GRAPHS_A_READ = {"terms": 2_000, "pairs": 250}  # bounds what the server holds at once
 _TEXTS_A_GRAPH = 50_000  # bounds what this process holds at once
@@ -63,6 +64,12 @@ def degree_sums(view: View, selection: Selection) -> pd.DataFrame:
     return _added_up(view, selection.members, "terms")[["documents", "degree_sum"]]
 
 
+def prepare_to_count(view: View) -> None:
+    """Work for the time in which a large store finds a selection's documents."""
+    if stored_size(view)["nodes"] >= _LARGE_STORE:
+        LightTokenizer(view.settings).prepare()
+
+
 def together(*reads: Callable[[], Any]) -> list[Any]:
     """The results of reads that the server can work on at the same time."""
     return map_threads(lambda task: task[0].run(task[1]), [(copy_context(), read) for read in reads], len(reads))
@@ -89,8 +96,8 @@ def _added_up(view: View, ids: frozenset[str], unit: str) -> pd.DataFrame:
     settings, stored = view.settings, stored_size(view)
     likely_nodes = len(ids) * stored["nodes"] / max(stored["documents"], 1)
     # These options make counting in the texts slow.
-    is_slow_to_read = settings.html or settings.strip or settings.token_pattern or settings.window > _WIDEST_WINDOW
-    if likely_nodes < _MANY_NODES[unit] or is_slow_to_read:
+    is_slow_to_read = settings.html or settings.strip or settings.strip_repeated or settings.token_pattern
+    if likely_nodes < _MANY_NODES[unit] or is_slow_to_read or settings.window > _WIDEST_WINDOW:
         count, size, threads = _from_graphs, _GRAPHS_A_READ[unit], READERS
     else:
         count, size, threads = _from_texts, _TEXTS_A_GRAPH, 1

@@ -31,8 +31,8 @@ def per_view(function: Callable[Concatenate[View, Params], Result]) -> Callable[
 
 @contextmanager
 def reading_ahead(view: View, *functions: Callable[[View], object]) -> Iterator[None]:
-    """Run `per_view` functions beside a block. One that fails here fails again when its result is asked for."""
-    with ThreadPoolExecutor(len(functions)) as pool:
+    """Run functions that keep their results beside a block. One that fails here fails again when it is called."""
+    with ThreadPoolExecutor() as pool:
         for function in functions:
             pool.submit(function, view)
         yield

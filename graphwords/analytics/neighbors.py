@@ -5,9 +5,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from graphwords.analytics.choices import ASSOCIATIONS, LIMIT
-from graphwords.analytics.counts import degree_sums, table, together
+from graphwords.analytics.counts import degree_sums, prepare_to_count, table, together
 from graphwords.analytics.lookup import find_term
-from graphwords.analytics.memo import per_view
+from graphwords.analytics.memo import per_view, reading_ahead
 from graphwords.analytics.rankings import best, named, relaxing
 from graphwords.analytics.selection import Selection
 from graphwords.db.view import View
@@ -25,7 +25,8 @@ def neighbors(
     view = selection.view
     choose("association", by, ASSOCIATIONS)
     found = find_term(view, term)
-    selection.report()
+    with reading_ahead(view, *[prepare_to_count] * (not selection.is_whole)):
+        selection.report()
     answer = associates(view, selection, found.text, by, min_documents, limit)
     if answer.empty:
         note("%r shares no window with a visible term in enough of these documents.", found.word)

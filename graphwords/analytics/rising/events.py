@@ -14,7 +14,7 @@ from graphwords.analytics.rising.surges import LEAD, surges, tail
 from graphwords.analytics.wording import counted
 from graphwords.notes import note
 from graphwords.statistics import SIGNIFICANCE, signed_g2
-from graphwords.text import BREAK, Tokenizer
+from graphwords.text import BREAK, Tokenizer, Tokens
 
 COLUMNS = {
     "subject": str, "kind": str, "documents": int, "expected": float, "q_value": float, "significant": bool,
@@ -30,26 +30,29 @@ _QUOTE = 200  # characters
 def find_events(
     texts: Sequence[str], days: Sequence[str], every: str, tokenizer: Tokenizer, hidden: Collection[str], *,
     columns: Mapping[str, Groups] | None = None, themes: Mapping[str, Groups] | None = None,
-    spell: Callable[[list[str]], list[str]] = list, limit: int | None = None,
+    spell: Callable[[list[str]], list[str]] = list, limit: int | None = None, tokens: Tokens | None = None,
 ) -> pd.DataFrame:  # fmt: skip
     """What rose in the last of two or more periods, the surest first. `row` is the quoted text's.
 
     `days` are ISO 8601 dates. `themes` has the groups of `topic` and `code`, and `spell` turns stems into words.
+    `tokens` are the texts', if the caller has them.
     """
     day_of, distinct = pd.factorize(np.array(days, object))
     numbers, places = np.unique([period_number(day, every) for day in distinct], return_inverse=True)
     periods, last = places[day_of], len(numbers) - 1
-    tokens = tokenizer.encode(texts)
+    tokens = tokenizer.encode(texts) if tokens is None else tokens
     is_shown = ~pd.Index(tokens.terms, dtype=object).isin(hidden)
     matrix, ends = terms_and_pairs(tokens, is_shown, tokenizer.settings.window)
     named = [(kind, name, rows) for kind, groups in (themes or {}).items() for name, rows in groups.items()]
     matrix = sparse.vstack([matrix, *(holding(rows, 0 * rows, (1, len(texts))) for *_, rows in named)], format="csr")
 
     def terms(subject: int) -> list[str]:
-        return [tokens.terms[end] for end in ends[subject] if end != BREAK] if subject < len(ends) else []
+        return [tokens.terms[end] for end in ends[subject].tolist() if end != BREAK] if subject < len(ends) else []
 
     def kind(subject: int) -> str:
-        return named[subject - len(ends)][0] if subject >= len(ends) else ("term", "pair")[len(terms(subject)) - 1]
+        return (
+            named[subject - len(ends)][0] if subject >= len(ends) else "term" if ends[subject, 1] == BREAK else "pair"
+        )
 
     def name(subject: int) -> str:
         return named[subject - len(ends)][1] if subject >= len(ends) else " ".join(spell(terms(subject)))
@@ -134,17 +137,20 @@ def _fold(table: pd.DataFrame, now: sparse.csr_array, order: list[int], most: in
     documents, expected, q, known = (table[name].to_numpy() for name in ("documents", "expected", "q_value", "known"))
     old = by_document[:, np.flatnonzero(known)]
     events: list[list[int]] = []
-    inside, sizes = np.zeros((size, most), bool), np.zeros(most)
+    inside = np.zeros((size, 1), bool)  # a column for each event, and room for more
+    sizes, others, by_chance = np.zeros((3, 1))
+    starts, rises, rest = now.indptr.tolist(), (documents - expected).tolist(), np.ones(1)
     for subject in order:
-        holders = now.indices[now.indptr[subject] : now.indptr[subject + 1]]
-        shared = inside[holders, : len(events)].sum(axis=0)
-        others = sizes[: len(events)] / size
-        explained = (shared - len(holders) * others) / np.maximum(1 - others, 1e-9)
-        explained[others > 0.9] = shared[others > 0.9]
-        is_tied = (shared >= FEWEST_DOCUMENTS) & (special.gammainc(shared, len(holders) * others) < _BEYOND_CHANCE)
-        explained *= explained >= np.where(is_tied, 0.15, 0.4) * (documents[subject] - expected[subject])
-        if explained.any():
-            event = int(explained.argmax())
+        holders, rise = now.indices[starts[subject] : starts[subject + 1]], rises[subject]
+        shared = inside.take(holders, axis=0).sum(axis=0, dtype=np.int32)
+        explained = (shared - len(holders) * by_chance) / rest
+        (near,) = (explained >= 0.15 * rise).nonzero()
+        if len(near):
+            chance = special.gammainc(shared[near], len(holders) * others[near])
+            is_tied = (shared[near] >= FEWEST_DOCUMENTS) & (chance < _BEYOND_CHANCE)
+            near = near[is_tied | (explained[near] >= 0.4 * rise)]
+        if len(near):
+            event = int(near[explained[near].argmax()])
             events[event].append(subject)
             if q[subject] > SIGNIFICANCE or documents[subject] < 3 * expected[subject]:
                 continue  # too common to say which documents are the event's
@@ -156,8 +162,14 @@ def _fold(table: pd.DataFrame, now: sparse.csr_array, order: list[int], most: in
                 continue  # another word for what was reported before
             event = len(events)
             events.append([subject])
+            if event == len(sizes):
+                room = 0, min(event, most - event)
+                inside, sizes = np.pad(inside, ((0, 0), room)), np.pad(sizes, room)
         sizes[event] += np.count_nonzero(~inside[holders, event])
         inside[holders, event] = True
+        others = sizes / size
+        by_chance = others * (others <= 0.9)
+        rest = 1 - by_chance
     return events
 
 

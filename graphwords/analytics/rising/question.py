@@ -1,7 +1,7 @@
 """Reading a selection's texts, days and columns for a scan."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib import import_module
@@ -22,6 +22,7 @@ from graphwords.analytics.wording import counted
 from graphwords.errors import InputError
 from graphwords.notes import note
 from graphwords.statistics import SIGNIFICANCE
+from graphwords.text import Vocabulary
 from graphwords.text.light import LightTokenizer
 from graphwords.topics.record import kept_topics
 
@@ -30,28 +31,33 @@ def rising(selection: Selection, every: str | None = None, at: Day = None, limit
     """The events of the last period, or of the one that holds `at`, the surest first."""
     view = selection.view
     check_positive(limit=limit)
+    tokenizer, manifest = LightTokenizer(view.settings), view.manifest
     with ThreadPoolExecutor(1) as loader:  # loads the libraries while the server reads
         loader.submit(import_module, "graphwords.analytics.rising.events")
+        loader.submit(tokenizer.prepare)
         every, days = _days_to_read(selection, every, at)
         ids = sorted(days)
-        reads = (partial(column_values, view, column) for column in view.manifest.columns)
-        texts, hidden, *values = together(partial(texts_of, view, ids), partial(hidden_terms, view), *reads)
+        texts = texts_of(view, ids)
+    read = [*manifest.columns, *[CODE] * bool(manifest.codes), *["topic"] * (manifest.topics is not None)]
+    reads = (partial(column_values, view, column) for column in read)
+    tokens, hidden, *groups = together(partial(tokenizer.encode, texts), partial(hidden_terms, view), *reads)
+    values = dict(zip(read, groups, strict=True))
     from graphwords.analytics.rising.events import find_events
 
-    places = {name: place for place, name in enumerate(ids)}
+    places = Vocabulary(ids).places
 
-    def rows(groups: Mapping[Any, Iterable[str]]) -> dict[str, np.ndarray]:
-        found = {str(value): [places[name] for name in names if name in places] for value, names in groups.items()}
-        return {value: np.array(members) for value, members in found.items() if members}
+    def rows(groups: Mapping[Any, list[str]]) -> dict[str, np.ndarray]:
+        found = {str(value): places(names) for value, names in groups.items()}
+        return {value: members[members >= 0] for value, members in found.items() if members.max() >= 0}
 
-    columns = {column.rstrip("_"): rows(groups) for column, groups in zip(view.manifest.columns, values, strict=True)}
-    themes = {"code": rows(column_values(view, CODE))} if view.manifest.codes else {}
-    if view.manifest.topics is not None:
-        names = kept_topics(view.manifest).names
-        themes["topic"] = rows({names.get(topic, topic): ids for topic, ids in column_values(view, "topic").items()})
+    columns = {column.rstrip("_"): rows(values[column]) for column in manifest.columns}
+    themes = {"code": rows(values[CODE])} if manifest.codes else {}
+    if manifest.topics is not None:
+        names = kept_topics(manifest).names
+        themes["topic"] = rows({names.get(topic, topic): ids for topic, ids in values["topic"].items()})
     events = find_events(
-        texts, [days[name] for name in ids], every, LightTokenizer(view.settings), hidden,
-        columns=columns, themes=themes, spell=partial(words, view), limit=limit,
+        texts, [days[name] for name in ids], every, tokenizer, hidden,
+        columns=columns, themes=themes, spell=partial(words, view), limit=limit, tokens=tokens,
     )  # fmt: skip
     if found := int(events["significant"].sum()):
         note("Significant at a false discovery rate of %g: %d of the rows shown.", SIGNIFICANCE, found)
