@@ -50,9 +50,9 @@ def find_events(
         return [tokens.terms[end] for end in ends[subject].tolist() if end != BREAK] if subject < len(ends) else []
 
     def kind(subject: int) -> str:
-        return (
-            named[subject - len(ends)][0] if subject >= len(ends) else "term" if ends[subject, 1] == BREAK else "pair"
-        )
+        if subject >= len(ends):
+            return named[subject - len(ends)][0]
+        return "term" if ends[subject, 1] == BREAK else "pair"
 
     def name(subject: int) -> str:
         return named[subject - len(ends)][1] if subject >= len(ends) else " ".join(spell(terms(subject)))
@@ -144,13 +144,13 @@ def _fold(table: pd.DataFrame, now: sparse.csr_array, order: list[int], most: in
         holders, rise = now.indices[starts[subject] : starts[subject + 1]], rises[subject]
         shared = inside.take(holders, axis=0).sum(axis=0, dtype=np.int32)
         explained = (shared - len(holders) * by_chance) / rest
-        (near,) = (explained >= 0.15 * rise).nonzero()
-        if len(near):
+        event = int(explained.argmax())
+        if 0.15 * rise <= explained[event] < 0.4 * rise:  # enough only if they share more than chance gives
+            near = np.flatnonzero(explained >= 0.15 * rise)
             chance = special.gammainc(shared[near], len(holders) * others[near])
-            is_tied = (shared[near] >= FEWEST_DOCUMENTS) & (chance < _BEYOND_CHANCE)
-            near = near[is_tied | (explained[near] >= 0.4 * rise)]
-        if len(near):
-            event = int(near[explained[near].argmax()])
+            explained[near] *= (shared[near] >= FEWEST_DOCUMENTS) & (chance < _BEYOND_CHANCE)
+            event = int(explained.argmax())
+        if explained[event] >= 0.15 * rise:
             events[event].append(subject)
             if q[subject] > SIGNIFICANCE or documents[subject] < 3 * expected[subject]:
                 continue  # too common to say which documents are the event's
@@ -165,11 +165,12 @@ def _fold(table: pd.DataFrame, now: sparse.csr_array, order: list[int], most: in
             if event == len(sizes):
                 room = 0, min(event, most - event)
                 inside, sizes = np.pad(inside, ((0, 0), room)), np.pad(sizes, room)
-        sizes[event] += np.count_nonzero(~inside[holders, event])
-        inside[holders, event] = True
-        others = sizes / size
-        by_chance = others * (others <= 0.9)
-        rest = 1 - by_chance
+        if added := len(holders) - np.count_nonzero(inside[holders, event]):
+            sizes[event] += added
+            inside[holders, event] = True
+            others = sizes / size
+            by_chance = others * (others <= 0.9)
+            rest = 1 - by_chance
     return events
 
 
