@@ -117,7 +117,8 @@ def _from_texts(view: View, ids: list[str], unit: str) -> pd.DataFrame:
     terms, edges = pd.Index(tokens.terms, dtype=str, name="text"), tally_edges(tokens, view.settings)
     ends = np.divmod(edges.keys, max(len(terms), 1))
     if unit == "terms":
-        nodes, sums = tally_terms(tokens), sum(np.bincount(end, edges.documents, len(terms)) for end in ends)
+        nodes = tally_terms(tokens)
+        sums = np.add(*(np.bincount(end, edges.documents, len(terms)) for end in ends))
         columns = {"documents": nodes.documents, "count": nodes.counts, "degree_sum": sums[nodes.keys]}
         return pd.DataFrame(columns, terms[nodes.keys], dtype=np.int64)
     shown = ~terms.isin(hidden_terms(view))
