@@ -146,8 +146,8 @@ def first_load() -> None:
         table, server = read_documents(source, ReadOptions()), ManagedServer(db)
         documents = [row.document(row.id) for row in rows_of(table, no_split=True)]
         with server.scratch() as files, server.scratch() as store:
-            tables = offline.write_files(files, CorpusTables(documents, Manifest(Settings()), scored=True), {}, [], [])
-            alone = seconds(lambda: server.import_store(store, *tables))
+            written = offline.write_files(files, CorpusTables(documents, Manifest(Settings()), scored=True), {}, [], [])
+            alone = seconds(lambda: server.import_store(store, *written.tables, written.whole_bytes))
         report("20ng, command to first answer / the importer alone", load, alone, "s", most=2.5)
 
 

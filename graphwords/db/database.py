@@ -152,16 +152,16 @@ class Database:
             acknowledge(self.server.folder)
 
     def replace_store(
-        self, nodes: Tables, relationships: Tables, longest_text: int = 0, check: Callable[[], None] | None = None
+        self, nodes: Tables, relationships: Tables, whole_bytes: int = 0, check: Callable[[], None] | None = None
     ) -> None:
         """Swap all that a managed database holds, its indexes and constraints too, for an offline import.
 
-        A CSV row may exceed four million characters by `longest_text`. `check` can call the swap off by raising.
+        `whole_bytes` is as for the importer. `check` can call the swap off by raising.
         """
         if self.server is None:
             raise DatabaseError(f"{self.name} is not a folder, so the offline importer cannot write to it.")
         with self.writer_lock(), self.server.scratch() as scratch:
-            store = self.server.import_store(scratch, nodes, relationships, longest_text)
+            store = self.server.import_store(scratch, nodes, relationships, whole_bytes)
             if check:
                 check()
             self.server.swap_store(store)

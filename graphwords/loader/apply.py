@@ -4,7 +4,6 @@ import logging
 from collections.abc import Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from graphwords.db import Database
@@ -194,12 +193,15 @@ def _by_importer(
         pack(user_data.on_documents(offline.unimported_properties(tables.documents, columns)) + ours + contents)
     )
     with server.scratch() as directory:
-        nodes, relationships = offline.write_files(directory, tables, columns, batches, deleted)
-        texts = chain((document.text for document in tables.documents), (batch.content for batch in batches), deleted)
-        longest = max(map(len, texts), default=0) + offline.LONGEST_CELL * len(columns)
+        files = offline.write_files(directory, tables, columns, batches, deleted)
         with progress("Importing"):
-            database.replace_store(nodes, relationships, longest, check)
-    _restore(database, tables.manifest)
+            database.replace_store(*files.tables, files.whole_bytes, check)
+    if old or batches or not tables.scored:
+        _restore(database, tables.manifest)
+    else:  # There is nothing to unpack or bring up to date, and a server that has just started is slow to say so.
+        with progress("Indexing"):
+            create_schema(database)
+        tables.manifest.save(database.write, State.READY)
 
 
 def _over_bolt(

@@ -1,14 +1,20 @@
 import datetime
+import random
+from collections import Counter
 
 import polars as pl
 import pytest
 
 from graphwords.db import connect
 from graphwords.errors import DatabaseError
+from graphwords.loader.offline import ImportFiles
 from tests.store.stored import files_holding
 
 TEXTS = ['two\r\nlines, "quoted" \\" é \x1e', ""]
 LONG = ['1,"a"\n' * 800_000, "b" * 4_000_000]
+# Several files' worth of texts that look like rows themselves.
+PARTS = ['"', ",", "\n", "\r", "7", "é", "\\", "\ufeff", "😀", '",\n"']
+CONFUSING = ["a" + "".join(random.Random(seed).choices(PARTS, k=500)) for seed in range(4000)]
 
 
 @pytest.mark.restarts
@@ -16,21 +22,19 @@ def test_the_import_takes_the_old_stores_place_and_leaves_no_trace_of_it(server,
     database.write("CREATE (:Note {text: $text})", text="erased words ✓ " * 20)
     assert files_holding(server.folder, "erased words")
     before = server.password, server.status()["bolt"]
-    notes = pl.DataFrame({":ID": [0, 1], "text": TEXTS, "day:date": [datetime.date(2024, 2, 29), None]})
+    notes = pl.DataFrame({"text": TEXTS, "day": [datetime.date(2024, 2, 29), None]})
     with connect(server.folder) as other, server.scratch() as scratch:
-        notes.write_csv(scratch / "notes.csv")
-        pl.DataFrame({":ID": [2, 3], "text": LONG}).write_csv(scratch / "long.csv")
-        (scratch / "header.csv").write_text(":START_ID,:END_ID,weight:double\n")
-        (scratch / "edges.csv").write_text("0,1,0.1\n")
-        database.replace_store(
-            [("Note", [scratch / "notes.csv"]), ("Long", [scratch / "long.csv"])],
-            [("NEXT", [scratch / "header.csv", scratch / "edges.csv"])],
-            longest_text=len(LONG[0]),
-        )
+        files = ImportFiles(scratch)
+        files.add_nodes("Note", notes)
+        for texts in (["plain"], LONG, CONFUSING, ["plain"] * 2):
+            files.add_nodes("Text", pl.DataFrame({"text": texts}))
+        files.add_relationships("NEXT", pl.DataFrame({"source": [0], "target": [1], "weight": [0.1]}), 0, 0)
+        database.replace_store(*files.tables, files.whole_bytes)
         for connection in (database, other):
             _, rows = connection.table("MATCH (a:Note)-[r:NEXT]->(b) RETURN a.text, b.text, a.day, b.day, r.weight")
             assert rows == [[*TEXTS, datetime.date(2024, 2, 29), None, 0.1]]
-    assert database.read("MATCH (n:Long) WHERE n.text IN $texts RETURN count(n) AS n", texts=LONG) == [{"n": 2}]
+    [stored] = database.read("MATCH (n:Text) RETURN collect(n.text) AS texts")
+    assert Counter(stored["texts"]) == Counter(LONG + CONFUSING + ["plain"] * 3)
     assert database.read("SHOW LOOKUP INDEXES YIELD state") == [{"state": "ONLINE"}] * 2
     assert (server.password, server.status()["bolt"]) == before
     assert not files_holding(server.folder, "erased words")

@@ -1,76 +1,62 @@
-"""Class-data archives, which let Java start without parsing and verifying Neo4j's classes again.
+"""The class-data archive, which lets Java start without parsing Neo4j's classes and linking their lambdas again.
 
-A program's first run lists the classes that it loads, and a background process builds the archive from that list.
+A background process builds it from the classes that common commands load, which `tools/jars/classes.py` lists.
 """
 
 import hashlib
+import lzma
 import os
 import subprocess
 import sys
 import time
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from graphwords.db.managed import java
 
-_LONGEST_LINE = 4096  # Java writes longer ones, and then refuses to read them.
+CLASSES = Path(__file__).with_name("classes.txt.xz")
+_SETTLE_SECONDS = 20  # A new server's first command gets the machine to itself.
 
 
-@contextmanager
-def class_archive(jars: Path, program: str, settle_seconds: int = 0) -> Iterator[str]:
-    """The Java flag that uses the program's archive or, if there is none yet, records what it should hold.
-
-    The archive is built `settle_seconds` after the block has ended without an error.
-    """
-    # Java ignores an archive once its jars have been moved or copied.
-    key = hashlib.sha256(f"{java.runtime().version} {jars} {(jars / 'lib').stat().st_mtime_ns}".encode()).hexdigest()[
-        :12
-    ]
-    archive = jars / f"{program}-{key}.jsa"
-    if archive.exists() or not os.access(jars, os.W_OK):
-        yield f"-XX:SharedArchiveFile={archive}"
-        return
-    classes = jars / f"{program}-{uuid.uuid4().hex}.classes"
-    try:
-        yield f"-XX:DumpLoadedClassList={classes}"
-    except BaseException:
-        with suppress(OSError):
-            classes.unlink()
-        raise
-    builder = [sys.executable, "-m", "graphwords.db.managed.archive"]
-    # Linux shares the processor equally between sessions, whatever their priority.
-    java.detach([*builder, str(archive), str(classes), str(settle_seconds)], jars, own_session=False)
+def archive_flag(jars: Path) -> str:
+    """The Java flag that uses the archive. Java does without one that is missing."""
+    return f"-XX:SharedArchiveFile={_path(jars)}"
 
 
-def build(archive: Path, classes: bytes) -> None:
-    """Write `archive`, whole or not at all, from the lines of a class list that may still be growing."""
-    whole_lines, partial = archive.with_suffix(".list"), archive.with_suffix(".partial")
-    dump = ["-Xshare:dump", f"-XX:SharedClassListFile={whole_lines}", f"-XX:SharedArchiveFile={partial}"]
-    lines = classes.split(b"\n")[:-1]
-    try:
-        whole_lines.write_bytes(b"".join(line + b"\n" for line in lines if len(line) < _LONGEST_LINE))
-        subprocess.run([*java.command(archive.parent), "-Xmx1g", *dump], check=True)
-        partial.replace(archive)
-    finally:
-        whole_lines.unlink(missing_ok=True)
-        partial.unlink(missing_ok=True)
+def build_soon(jars: Path) -> None:
+    """Have the archive built in the background, if there is none."""
+    if not _path(jars).exists() and os.access(jars, os.W_OK):
+        # Linux shares the processor equally between sessions, whatever their priority.
+        java.detach([sys.executable, "-m", "graphwords.db.managed.archive", str(jars)], jars, own_session=False)
 
 
-def _build_later(archive: Path, class_list: Path, settle_seconds: int) -> None:
-    import psutil
+def build(jars: Path) -> None:
+    """Write the archive, whole or not at all, unless another process has."""
     from filelock import FileLock
 
-    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
-    time.sleep(settle_seconds)
-    classes = class_list.read_bytes()
-    with suppress(PermissionError):  # Windows keeps a file that is still open.
-        class_list.unlink()
+    archive = _path(jars)
+    classes, partial = archive.with_suffix(".list"), archive.with_suffix(".partial")
+    dump = ["-Xshare:dump", f"-XX:SharedClassListFile={classes}", f"-XX:SharedArchiveFile={partial}"]
     with FileLock(archive.with_suffix(".lock")):
-        if not archive.exists():
-            build(archive, classes)
+        if archive.exists():
+            return
+        try:
+            classes.write_bytes(lzma.decompress(CLASSES.read_bytes()))
+            subprocess.run([*java.command(jars), "-Xmx1g", *dump], check=True)
+            partial.replace(archive)
+        finally:
+            classes.unlink(missing_ok=True)
+            partial.unlink(missing_ok=True)
+
+
+def _path(jars: Path) -> Path:
+    # Java ignores an archive once its jars have been moved or copied.
+    place = f"{java.runtime().version} {jars} {(jars / 'lib').stat().st_mtime_ns}"
+    return jars / f"classes-{hashlib.sha256(place.encode() + CLASSES.read_bytes()).hexdigest()[:12]}.jsa"
 
 
 if __name__ == "__main__":
-    _build_later(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))
+    import psutil
+
+    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    time.sleep(_SETTLE_SECONDS)
+    build(Path(sys.argv[1]))

@@ -24,6 +24,7 @@ FLAGS = (
     # The jars' sums are checked, and verifying their bytecode again costs a third of a first start.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
+    "-XX:ArchiveRelocationMode=0",  # Moving the class archive to a random address rewrites all of it.
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-Dlog4j2.disable.jmx=true",
     "-Dfile.encoding=UTF-8",

@@ -5,11 +5,12 @@ import re
 import shlex
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from graphwords.db.driver import Login, explain, failures, open_driver
 from graphwords.db.managed import java, process
-from graphwords.db.managed.archive import class_archive
+from graphwords.db.managed.archive import archive_flag, build_soon
 from graphwords.db.managed.browser_jar import browser_jar
 from graphwords.db.managed.configuration import MEGABYTE, STARTED, configure, server_settings
 from graphwords.errors import DatabaseError
@@ -18,8 +19,6 @@ from graphwords.queries import cypher
 LOG = "server.log"
 _START_SECONDS = 1800  # Recovering a large store after a crash is slow.
 _LEAST_FREE_MEGABYTES = 64
-# Long enough for a new server to have loaded the classes behind its first command.
-_SETTLE_SECONDS = 20
 _FLAGS = (
     # Keep the optimising compiler away from code that runs only while the server starts.
     "-XX:Tier4InvocationThreshold=50000",
@@ -44,12 +43,12 @@ def launch(
     # A copy, since Neo4j's settings cannot hold every path that the cache may have.
     shutil.rmtree(folder / "plugins", ignore_errors=True)
     shutil.copytree(jars / "plugins", folder / "plugins")
-    with class_archive(jars, "server", _SETTLE_SECONDS) as archive, (folder / LOG).open("wb") as log:
+    with (folder / LOG).open("wb") as log:
         command = [
             *java.command(jars, browser_jar(jars, folder / "conf").relative_to(folder)),
             *process.tags(folder, ports),
             *_FLAGS,
-            archive,
+            archive_flag(jars),
             f"-Xmx{heap}m",
             f"-Xms{min(heap, 1024)}m",
             process.MAIN_CLASS,
@@ -58,7 +57,8 @@ def launch(
             "--console-mode",
         ]
         pid = java.detach(command, folder, log)
-        await_start(folder, name, pid)
+    await_start(folder, name, pid)
+    build_soon(jars)
     return pid
 
 
@@ -105,8 +105,13 @@ def await_start(folder: Path, name: str, pid: int) -> None:
 def check_online(login: Login) -> None:
     """Neo4j reports a start even when its database failed to open."""
     try:
-        with open_driver(login) as driver, driver.session(database="system") as session:
-            status, reason = session.run(cypher("server/database_status")).single(strict=True)
+        with open_driver(login) as driver:
+            # Most commands begin with this statement, so only a failure pays for compiling the other.
+            with suppress(*failures()), driver.session(database=login.database) as session:
+                session.run(cypher("manifest/read")).consume()
+                return
+            with driver.session(database="system") as session:
+                status, reason = session.run(cypher("server/database_status")).single(strict=True)
     except failures() as error:
         raise explain(error, login) from error
     if status != "online":

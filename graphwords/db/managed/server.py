@@ -122,10 +122,10 @@ class ManagedServer:
         directory: Path,
         nodes: importer.Tables,
         relationships: importer.Tables,
-        longest_text: int = 0,
+        whole_bytes: int = 0,
     ) -> Path:
         """Run the offline importer alone: build a store in an empty directory and leave the server's untouched."""
-        return importer.import_store(install(), directory, nodes, relationships, longest_text)
+        return importer.import_store(install(), directory, nodes, relationships, whole_bytes)
 
     def swap_store(self, store: Path) -> None:
         """Restart on a store that `import_store` built in a scratch directory, and erase the old one."""
