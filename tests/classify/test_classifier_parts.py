@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
+from graphwords import GraphClassifier
 from graphwords.classify.folds import copies, spread
 from graphwords.classify.fused.evidence import Evidence, gram_keys, gram_matrix
 from graphwords.classify.fused.linear import Task
@@ -59,6 +60,11 @@ def test_terms_share_the_grams_that_they_have_in_common():
     matrix = gram_matrix(terms, np.unique(gram_keys(terms, (1, 2, 3, 4))[1]))
     # c, a, r, t; " c", ca, ar, rt; " ca", car, art; " car", cart
     assert (matrix @ matrix.T).toarray().tolist() == [[16, 13, 0], [13, 20, 0], [0, 0, 12]]
+
+
+def test_a_chinese_character_that_one_text_holds_speaks_for_its_label():
+    model = GraphClassifier().fit(["电池坏了", "快递很慢", "屏幕碎了"], ["battery", "delivery", "screen"])
+    assert model.predict(["电", "递", "幕"]).tolist() == ["battery", "delivery", "screen"]
 
 
 @given(

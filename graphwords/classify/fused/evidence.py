@@ -92,6 +92,7 @@ class FeatureSpace:
     grams: np.ndarray  # sorted hashes
     vectors: np.ndarray | None  # with embedding weights; kept here so that predicting opens no other file
     encoder: Any = None  # with meaning, the sentence encoder's name or the caller's object
+    fewest_holders: int = 2  # of an n-gram that is trained on
     _tokenizer: Tokenizer = field(init=False)
 
     def __post_init__(self) -> None:
@@ -111,17 +112,20 @@ class FeatureSpace:
             raise InputError("The training texts hold no word; choose the column that has them with --text.")
         places = np.arange(len(tokens.terms), dtype=np.int32)
         degrees = _log_degrees(tokens, settings, n_jobs)
-        grams = np.zeros(0, np.uint64)
+        grams, fewest = np.zeros(0, np.uint64), 2
         is_short = degrees.nnz <= _SHORT_TEXT_NODES * len(texts)
         if degrees.nnz <= min(_MOST_GRAM_NODES if is_short else _SMALL_CORPUS_NODES, _MOST_NODES_BY_LABELS / labels):
-            # A long text holds nearly every letter and pair of letters.
-            owners, keys = gram_keys(tokens.terms, (1, 2, 3, 4) if is_short else (3, 5))
             across = joint_keys(tokens, settings)[2]
+            # Without spaces, a character or two is as telling as a word, and the ends of words are only a guess.
+            is_like_words = is_short and degrees.nnz <= min(2 * len(across), _SMALL_CORPUS_NODES)
+            fewest, end = (1, "") if is_like_words else (2, " ")
+            # A long text holds nearly every letter and pair of letters.
+            owners, keys = gram_keys(tokens.terms, (1, 2, 3, 4) if is_short else (3, 5), end)
             grams, which = np.unique(np.append(keys, across), return_inverse=True)
             holders = np.append(np.bincount(degrees.indices)[owners], np.full(len(across), 0.5))
-            grams = grams[np.bincount(which, holders) >= 2]
+            grams = grams[np.bincount(which, holders) >= fewest]
         pairs = Pairs.fit(tokens, np.arange(len(texts)), places, len(places), n_jobs)
-        space = cls(settings, Vocabulary(tokens.terms), pairs, grams, tokens.vectors)
+        space = cls(settings, Vocabulary(tokens.terms), pairs, grams, tokens.vectors, fewest_holders=fewest)
         batch = Batch(tokens, places, gram_matrix(tokens.terms, grams))
         return space, tokens, space._evidence(batch, degrees, n_jobs)
 
@@ -185,11 +189,11 @@ def _join(nodes: Csr, places: np.ndarray, present: Csr, first_pair: int, joined:
         starts[row + 1] = filled
 
 
-def gram_keys(terms: list[str], lengths: Sequence[int] = range(1, 6)) -> tuple[np.ndarray, np.ndarray]:
-    """The term and the 64-bit hash of every n-gram. A space marks each end of a term."""
-    padded = "".join(f" {term} " for term in terms).encode("utf-32-le", "surrogatepass")
+def gram_keys(terms: list[str], lengths: Sequence[int] = range(1, 6), end: str = " ") -> tuple[np.ndarray, np.ndarray]:
+    """The term and the 64-bit hash of every n-gram. `end` marks each end of a term."""
+    padded = "".join(f"{end}{term}{end}" for term in terms).encode("utf-32-le", "surrogatepass")
     characters = np.frombuffer(padded, "<u4").astype(np.uint64)
-    owners = np.repeat(np.arange(len(terms), dtype=np.int32), [len(term) + 2 for term in terms])
+    owners = np.repeat(np.arange(len(terms), dtype=np.int32), [len(term) + 2 * len(end) for term in terms])
     hashes, found = np.zeros(len(characters) + 1, np.uint64), []
     for length in range(1, max(lengths) + 1):
         hashes = hashes[:-1] * _MULTIPLIER + characters[length - 1 :]

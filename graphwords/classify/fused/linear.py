@@ -30,6 +30,7 @@ class Task:
     n_jobs: int | None
     weights: np.ndarray  # of each row
     term_factors: np.ndarray  # log(ICW x LW) of each term in these rows
+    fewest_holders: int = 2  # the rows that must hold an n-gram
 
     def rows_of(self, label: int) -> np.ndarray:
         return self.labels.members[self.labels.offsets[label] : self.labels.offsets[label + 1]]

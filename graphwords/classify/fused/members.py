@@ -103,7 +103,8 @@ class CharacterSvm(WeightedSvm):
 
     @classmethod
     def fit(cls, evidence: Evidence, task: Task) -> Self:
-        return cls._fit(evidence.grams, shared_factors(evidence.grams, task), evidence.grams.shape[1], task)
+        factors = shared_factors(evidence.grams, task, task.fewest_holders)
+        return cls._fit(evidence.grams, factors, evidence.grams.shape[1], task)
 
     @classmethod
     def read(cls, stored: StoredArrays, space: FeatureSpace) -> Self:
@@ -135,12 +136,12 @@ def member_kinds(space: FeatureSpace) -> list[type[Member]]:
     return of_words if space.encoder is None else [*of_words, Meaning]
 
 
-def shared_factors(features: sparse.csr_matrix, task: Task) -> np.ndarray:
-    """log(IDF x LW) of each feature that two of these rows hold, and 0 for the others."""
+def shared_factors(features: sparse.csr_matrix, task: Task, fewest: int = 2) -> np.ndarray:
+    """log(IDF x LW) of each feature that at least `fewest` of these rows hold, and 0 for the others."""
     present = with_values(features, np.ones_like(features.data))
     with np.errstate(divide="ignore"):
         factors = pair_factors(present, np.arange(present.shape[0]), task.labels)
-    return np.where(np.ones(present.shape[0], np.float32) @ present >= 2, factors, 0)
+    return np.where(np.ones(present.shape[0], np.float32) @ present >= fewest, factors, 0)
 
 
 def _rows(features: sparse.csr_matrix, factors: np.ndarray, first_pair: int) -> sparse.csr_matrix:

@@ -127,7 +127,7 @@ class FusedModel:
             label_graphs = Groups(rows[labels.members], np.unique(labels.offsets))
             columns = TextGraphs(tokens, settings, n_jobs).columns(Weighting("tw-icw-lw"), rows, label_graphs)
             factors = np.bincount(columns.terms, columns.factors, len(tokens.terms))
-            task = Task(labels, outputs, C, n_jobs, importance.texts[rows], factors)
+            task = Task(labels, outputs, C, n_jobs, importance.texts[rows], factors, space.fewest_holders)
             seen = evidence if len(rows) == len(texts) else evidence.take(rows)
             return [kind.fit(seen, task) for kind in kinds]
 
