@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from graphwords.graph.graphs import Graphs, Scores, check_closeness, map_graphs, score_graphs
+from graphwords.graph.graphs import Graphs, Scores, check_closeness, score_graphs
 from graphwords.graph.groups import Groups
 from graphwords.graph.weights import Columns, Weighting
 from graphwords.settings import Settings
@@ -46,8 +46,8 @@ class TextGraphs:
         # A small graph is too soon done to share out, so each of the two jobs gets a thread instead.
         is_small = labels and name == label_score == "degree" and len(tokens.ids) < _SMALL_TOKENS
         outer, inner = (self.n_jobs if len(tokens.ids) > _TINY_TOKENS else 1, 1) if is_small else (1, self.n_jobs)
-        [(collection, documents)], of_labels = together(
-            lambda: list(map_graphs(summary, tokens, Groups.union(rows), settings, inner)),
+        (collection, documents), of_labels = together(
+            lambda: summary(Graphs(tokens, Groups.union(rows), settings, inner)),
             lambda: score_graphs(tokens, labels, settings, label_score, inner) if labels and label_score else None,
             outer,
         )

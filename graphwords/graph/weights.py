@@ -73,7 +73,9 @@ class Weighting:
                 ratios *= label_weights(labels, collection.terms.max() + 1)[collection.terms]
             factors = floored_log(ratios)
         fewest = self.min_df if isinstance(self.min_df, Integral) or self.min_df > 1 else self.min_df * total
-        order = np.argsort(collection.terms)
+        nodes = np.full(collection.terms.max(initial=0) + 1, -1)  # by term id, which sorts them
+        nodes[collection.terms] = np.arange(len(documents))
+        order = nodes[nodes >= 0]
         order = order[documents[order] >= fewest]
         if not len(order):
             cause = f"none is in {fewest:g} documents; lower min_df" if len(documents) else "they hold no word"

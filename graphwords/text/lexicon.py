@@ -46,8 +46,8 @@ class Lexicon:
             settings.stem or settings.lemma or self._replacements or settings.language in _ELISIONS
         )
 
-    def apply(self, words: Tokens) -> tuple[Tokens, np.ndarray | None, np.ndarray | None]:
-        """The terms and, unless they are just the words, the places of each one's first and last word."""
+    def apply(self, words: Tokens, places: bool = False) -> tuple[Tokens, np.ndarray | None, np.ndarray | None]:
+        """The terms and, if `places` are wanted and terms are not just the words, each one's first and last word."""
         are_short = (words.longest or max(map(len, words.terms), default=0)) <= LONGEST_TERM
         if are_short and not (self._changes_words or self._stop_words):
             return words, None, None
@@ -55,8 +55,8 @@ class Lexicon:
         dropped = too_long.copy()
         if self._stop_words:
             dropped |= np.array([word.lower() in self._stop_words for word in words.terms], bool)
-        if not self._changes_words:
-            return _without(words, dropped, too_long)
+        if not (self._changes_words or places):
+            return _without(words, dropped, too_long), None, None
         stems = self.stems(words.terms)
         replacements = list(dict.fromkeys(self._replacements.values()))
         entries, lengths = self._replace(words, stems, {pair: len(stems) + i for i, pair in enumerate(replacements)})
@@ -133,12 +133,12 @@ class Lexicon:
         ]
 
 
-def _without(words: Tokens, dropped: np.ndarray, too_long: np.ndarray) -> tuple[Tokens, np.ndarray, np.ndarray]:
-    """`Lexicon.apply` where words are only left out, so that the others stay in order."""
+def _without(words: Tokens, dropped: np.ndarray, too_long: np.ndarray) -> Tokens:
+    """Where words are only left out, the others need no sorting again."""
     ids = renumber(words.ids, np.where(dropped, _GONE, np.cumsum(~dropped) - 1))
-    gone, kept = np.flatnonzero(ids == _GONE), np.flatnonzero(ids != _GONE)
+    gone = np.flatnonzero(ids == _GONE)
     terms, overlong = list(compress(words.terms, (~dropped).tolist())), int(too_long[words.ids[gone]].sum())
-    return Tokens(ids.take(kept), words.offsets - np.searchsorted(gone, words.offsets), terms, overlong), kept, kept
+    return Tokens(np.delete(ids, gone), words.offsets - np.searchsorted(gone, words.offsets), terms, overlong)
 
 
 def _snowball_stems(words: list[str], settings: Settings) -> list[str]:

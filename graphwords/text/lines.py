@@ -31,6 +31,16 @@ class Lines(NamedTuple):
         data = _padded(b"", parts)
         return cls(data, np.concatenate(([0], (data[:-PADDING] == NEWLINE).nonzero()[0] + 1)))
 
+    def replaced(self, rows: Array, parts: Sequence[bytes]) -> "Lines":
+        """With these parts in place of some lines, whose rows ascend."""
+        data, bounds, sizes = self.data.data, self.bounds, np.diff(self.bounds)
+        sizes[rows] = [len(part) + 1 for part in parts]
+        starts, ends = [0, *(bounds[rows + 1] - 1).tolist()], [*bounds[rows].tolist(), bounds[-1]]
+        joined: list[bytes | memoryview] = []
+        for start, end, part in zip(starts, ends, [*parts, b""], strict=True):
+            joined += data[start:end], part
+        return Lines(_padded(b"", joined), offsets_of(sizes))
+
     def chosen(self, rows: Array) -> memoryview:
         """These lines, end to end."""
         return _chosen(*self, rows).data

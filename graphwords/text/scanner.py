@@ -42,12 +42,10 @@ def scan(
     """The words that the matcher finds in each text, or each repaired text. `characters` adds up their lengths."""
 
     def cut_block(span: tuple[int, int]) -> Pieces:
-        lines = Lines.of(parts := encoded(texts[span[0] : span[1]]))
-        if repair and (rows := may_need_repair(*lines).nonzero()[0].tolist()):
-            for row, part in zip(rows, encoded([repaired(texts[span[0] + row]) for row in rows]), strict=True):
-                parts[row] = part
-            lines = Lines.of(parts)
-        del parts
+        own = texts[span[0] : span[1]]
+        lines = Lines.of(encoded(own))
+        if repair and len(rows := may_need_repair(*lines).nonzero()[0]):
+            lines = lines.replaced(rows, encoded([repaired(own[row]) for row in rows.tolist()]))
         return number_pieces(lines, _KINDS, matcher.lowercase, matcher.marks)
 
     fewest, most = _BLOCK_CHARACTERS

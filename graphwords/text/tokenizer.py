@@ -112,7 +112,7 @@ class Tokenizer:
             places.pop()
             ids, words = number_words([searched[left:right] for left, right in places])
             tokens = Tokens(ids, offsets_of([len(ids)]), words)
-        tokens, first, last = self._lexicon.apply(tokens)
+        tokens, first, last = self._lexicon.apply(tokens, places=True)
         if first is not None and last is not None:
             places = [(places[left][0], places[right][1]) for left, right in zip(first, last, strict=True)]
         names = [*tokens.terms, None]

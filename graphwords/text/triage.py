@@ -46,7 +46,7 @@ def _sort_out(data: Array, bounds: Array, roles: Array, addresses: bool) -> tupl
                 for _ in range(more):
                     code = code << 6 | data[at] & 0x3F
                     at += 1
-            before, role = role, np.int64(roles[np.uint64(code)])
+            before, role = role, roles[np.uint64(code)]
             if role == _UNMET:
                 unmet[missed] = code
                 missed += 1
@@ -64,11 +64,12 @@ def _sort_out(data: Array, bounds: Array, roles: Array, addresses: bool) -> tupl
 @njit(nogil=True, cache=True)
 def _is_plain_address(line: Array) -> bool:
     """Whether it is surely one token: `@name`, `a.b@c.de` or `http://a.b/c`, in ASCII with no rarer mark."""
-    is_url = _starts_with(line, _HTTP) or _starts_with(line, _HTTPS)
+    scheme = len(_HTTP) if _starts_with(line, _HTTP) else len(_HTTPS) if _starts_with(line, _HTTPS) else 0
+    is_url = scheme > 0
     sign, points, label, letters = -1, 0, 0, 0  # the place of @; the points after it; the last label's size
-    for at in range(7 if is_url else 0, len(line)):
+    for at in range(scheme, len(line)):
         byte = line[at]
-        if _ALPHANUMERIC[byte] or (label and byte in (45, 95)) or (is_url and byte == 47):
+        if _ALPHANUMERIC[byte] or (label and byte in (45, 95)) or (is_url and byte in (47, 126)):  # - _ / ~
             label, letters = label + 1, letters + (65 <= byte <= 122 and byte != 95)
         elif byte == 46 and label:
             points, label, letters = points + 1, 0, 0

@@ -117,9 +117,9 @@ def test_the_scanner_and_the_quick_pattern_agree_with_the_full_one_on_addresses(
 
 @pytest.mark.parametrize("start", ["", "@", "a@", "www.", "http://", "https://"])
 def test_the_scanner_takes_whole_only_the_addresses_that_the_pattern_does(start):
-    parts = [*"aW1..@-_/", "ab", "ab", ".de", "x" * 30]
+    parts = [*"aW1..@-_/~", "ab", "ab", ".de", "x" * 30]
     random = np.random.default_rng(0)
-    texts = [start + "".join(row[: 1 + n % 7]) for n, row in enumerate(random.choice(parts, (5_000, 7)).tolist())]
+    texts = [start + "".join(row[: n % 8]) for n, row in enumerate(random.choice(parts, (5_000, 7)).tolist())]
     matcher = Matcher(False)
     assert decoded(scanned(texts, matcher)) == list(map(matcher.words, texts))
 
