@@ -77,6 +77,11 @@ class Settings:
         return (self.language, *self.other_languages)
 
     @property
+    def cleans(self) -> bool:
+        """Whether markup or passages are taken out of a text before it is cut."""
+        return bool(self.html or self.strip or self.strip_repeated)
+
+    @property
     def function_words(self) -> frozenset[str]:
         """The words that rankings hide by default, in all the languages."""
         others = frozenset[str]().union(*map(function_words, self.other_languages)) - self.negators

@@ -96,7 +96,7 @@ def _added_up(view: View, ids: frozenset[str], unit: str) -> pd.DataFrame:
     settings, stored = view.settings, stored_size(view)
     likely_nodes = len(ids) * stored["nodes"] / max(stored["documents"], 1)
     # These options make counting in the texts slow.
-    is_slow_to_read = settings.html or settings.strip or settings.strip_repeated or settings.token_pattern
+    is_slow_to_read = settings.cleans or settings.token_pattern
     if likely_nodes < _MANY_NODES[unit] or is_slow_to_read or settings.window > _WIDEST_WINDOW:
         count, size, threads = _from_graphs, _GRAPHS_A_READ[unit], READERS
     else:

@@ -30,14 +30,8 @@ class LightTokenizer(Tokenizer):
     def encode(self, texts: Sequence[str], n_jobs: int | None = -1) -> Tokens:
         if self._matcher is None:
             return super().encode(texts, n_jobs)
-        settings, limit = self.settings, TimeLimit()
-        if settings.html or settings.strip or settings.strip_repeated or settings.boundary == "sentence":
-            texts = [self._prepared(self._clean(text, limit)) for text in texts]
-        else:  # Few texts need a repair.
-            texts = [
-                self._prepared(text) if "&" in text or "\n" in text or "\r" in text or "＠" in text else text
-                for text in texts
-            ]
+        limit = TimeLimit()
+        texts = [self._prepared(self._clean(text, limit)) for text in texts]
         pieces, numbers = _cut(list(map(str.encode, texts)))
         ids, terms, starts, sizes = _words_of_pieces(pieces, self._matcher)
         sizes = sizes[numbers]

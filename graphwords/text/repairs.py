@@ -42,7 +42,8 @@ def find_repairs(text: str) -> list[Repair]:
 def repaired(text: str) -> str:
     if "\n" in text or "\r" in text or "＠" in text:
         return _with_repairs(text)
-    return _ENTITY.sub(lambda match: _read_entity(match[0]), text)  # quicker, for the many short texts
+    # Quicker, for the many short texts.
+    return _ENTITY.sub(lambda match: _read_entity(match[0]), text) if "&" in text else text
 
 
 @lru_cache(256)

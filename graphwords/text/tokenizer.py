@@ -69,7 +69,7 @@ class Tokenizer:
             raise InputError(f"Text {row} has {longest:,} characters; the limit is {LONGEST_TEXT:,}. Split it.")
         is_scanned = characters[-1] >= _WORTH_SCANNING
         # Where nothing else touches the texts, the scanner is the quicker at finding the few that need a repair.
-        is_raw = not (self.settings.html or self.settings.strip or self.settings.boundary == "sentence")
+        is_raw = not (self.settings.cleans or self.settings.boundary == "sentence")
         if not (is_raw and is_scanned):
             limit = TimeLimit()
             texts = [self._prepared(self._clean(text, limit)) for text in texts]
@@ -123,8 +123,7 @@ class Tokenizer:
         return self._clean(text, TimeLimit())
 
     def _clean(self, text: str, limit: TimeLimit) -> str:
-        settings = self.settings
-        return clean(text, settings, limit) if settings.html or settings.strip or settings.strip_repeated else text
+        return clean(text, self.settings, limit) if self.settings.cleans else text
 
     def _places(self, text: str, timeout: float) -> list[tuple[int, int]]:
         return [match.span(self._pattern.groups) for match in self._pattern.finditer(text, timeout=timeout)]

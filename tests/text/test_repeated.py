@@ -45,6 +45,13 @@ def test_a_short_signature_goes(ending):
     assert stripped([text + ending for text in ENGLISH]) == words(ENGLISH)
 
 
+@pytest.mark.parametrize("options", [{"strip_repeated": (DISCLAIMER,)}, {"strip": ("This message.*",)}, {"html": True}])
+def test_many_texts_are_cleaned_as_one_is(options):
+    text, tokenizer = f"<b>Broken hinge</b>. {DISCLAIMER}", Tokenizer(Settings(**options))
+    alone = tokenizer.encode([text]).terms
+    assert tokenizer.encode([text] * 200).terms == alone != Tokenizer(Settings()).encode([text]).terms
+
+
 def test_a_passage_with_no_spaces_goes():
     assert stripped([f"{text}本邮件含有保密信息，请勿转发。" for text in CHINESE]) == words(CHINESE, language="chinese")
 
