@@ -4,6 +4,8 @@ Each solves the problem of scikit-learn's LinearSVC. The difference is that a bl
 passes over one float32 matrix, and that a label may rescale the columns, and then the rows, as it reads them.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 from scipy import sparse
@@ -68,7 +70,7 @@ def _row_squares(rows: Csr, squared_scales: np.ndarray) -> np.ndarray:
     indptr, indices, data = rows
     squares = np.empty((len(indptr) - 1, LANES), np.float32)
     for row in range(len(squares)):
-        total = repeated(0)
+        total: Any = repeated(0)  # type: ignore[call-arg]
         for entry in range(indptr[row], indptr[row + 1]):
             square = repeated(data[entry] * data[entry])
             total = add(
@@ -105,7 +107,7 @@ def _descend(
             drawn = place + random % (active - place)
             row = order[drawn]
             order[drawn], order[place] = order[place], row
-            total = repeated(0)
+            total: Any = repeated(0)  # type: ignore[call-arg]
             for entry in range(indptr[row], indptr[row + 1]):
                 total = add(total, multiply(load(weights, indices[entry]), repeated(data[entry])))
             store(dots, 0, total)

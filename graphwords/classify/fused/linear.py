@@ -61,7 +61,8 @@ class Linear:
             usual_bias = 2 * np.average(positive, axis=0, weights=task.weights) - 1
             scales = scaling(block) if scaling else None
             weights, bias = solve(rows, positive, costs, usual_bias, tolerance, scales)
-            kept = np.flatnonzero(np.abs(weights) > smallest * (1 if scales is None else np.abs(scales)))
+            limits = smallest if scales is None else np.multiply(np.abs(scales, out=scales), smallest, out=scales)
+            kept = np.flatnonzero(np.abs(weights) > limits)
             entries = half_precision(weights.ravel()[kept]), np.divmod(kept, len(labels))[::-1]
             return sparse.coo_matrix(entries, shape=weights.shape[::-1]), bias
 
