@@ -36,8 +36,8 @@ def as_label_sets(labels: Any, rows: int) -> list[tuple[Any, ...]]:
         sets = [tuple(columns.tolist()) for columns in np.split(marks.indices, marks.indptr[1:-1])]
     else:
         labels = as_list(labels)
-        if (kinds := set(map(type, labels))) <= {str, int}:
-            sets = list(map({label: (label,) for label in set(labels)}.__getitem__, labels))
+        if (kinds := set(map(type, labels))) <= {str, int, type(None)}:
+            sets = list(map({label: () if label is None else (label,) for label in set(labels)}.__getitem__, labels))
         elif kinds == {list} and set(map(type, chain.from_iterable(labels))) <= {str, int}:
             sets = list(map(tuple, map(dict.fromkeys, labels)))
         else:

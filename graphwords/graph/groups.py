@@ -37,7 +37,7 @@ class Groups:
         graph_of = dict(zip(dict.fromkeys(flat), count()))
         graphs = np.fromiter(map(graph_of.__getitem__, flat), np.int64, len(flat))
         members = np.repeat(rows, np.fromiter(map(len, labels), np.int64, len(labels))).astype(np.int64)
-        order = np.argsort(graphs, kind="stable")
+        order = np.argsort(graphs.astype(np.min_scalar_type(len(graph_of))), kind="stable")  # a radix sort, if small
         offsets = offsets_of(np.bincount(graphs, minlength=len(graph_of)))
         return cls(members[order], offsets), list(graph_of)
 
