@@ -1,8 +1,10 @@
 """The writer that works on any server: tables over Bolt, with nodes found by their keys."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -20,32 +22,40 @@ from graphwords.threads import chunks, offsets_of
 
 _CHUNK_TOKENS = 30_000
 _DOCUMENT_CHARACTERS = 2_000_000
+_WAITING_STATEMENTS = 50
 _DEADLOCK = "Neo.TransientError.Transaction.DeadlockDetected"
 
 
 def write_corpus(database: Database, tables: CorpusTables) -> None:
-    """Write every graph into a database that has no term, label or document."""
+    """Write every graph into a database that has no term, label or document.
+
+    Two writers at the terms would deadlock, so the second writes only the edges within labels' and documents' graphs.
+    """
+    run = partial(_write, database)
     labels = tables.label_table()
     names, ids = labels["name"].to_list(), [document.id for document in tables.documents]
-    total = int(labels["terms"].sum()) + int(tables.document_sizes.sum()) + len(tables.texts)
-    with progress("Writing graphs", total) as advance, _in_background(database) as run:
+    nodes, edges = tables.collection()
+    total = int(labels["terms"].sum()) + int(tables.document_sizes.sum()) + len(nodes) + len(edges)
+    with progress("Writing graphs", total) as advance, _in_background(run) as later:
         write_documents(run, document_rows(tables, 0, len(ids)))
         counts = labels["documents"].to_list()
         run(cypher("write/labels"), names=names, documents=counts, unranked=not tables.scored)
-        nodes, edges = tables.collection()
-        nodes, edges = keyed(GraphTables(nodes.with_columns(owner=0), edges), [COLLECTION])
+        nodes, pairs = keyed(GraphTables(nodes.with_columns(owner=0), edges), [COLLECTION])
         send(run, "write/terms", nodes.drop("owner"))
-        store_edges(run, "collection", edges)
         advance(len(nodes))
         for graphs in tables.label_graphs(_CHUNK_TOKENS):
             nodes, edges = keyed(graphs, names)
             send(run, "write/label_terms", nodes)
-            store_edges(run, "label", edges)
+            store_edges(later, "label", edges)
             advance(len(nodes))
         for first, last in chunks(tables.tokens.offsets, _CHUNK_TOKENS):
             nodes, edges = keyed(tables.document_graphs(first, last), ids[first:last], first)
-            write_document_graphs(run, nodes, edges)
+            write_document_graphs(run, nodes, edges.clear())
+            store_edges(later, "document", edges)
             advance(len(nodes))
+        for part in pairs.iter_slices(BATCH_ROWS):
+            store_edges(run, "collection", part)
+            advance(len(part))
         run(cypher("write/label_sizes"), names=names)
 
 
@@ -101,27 +111,30 @@ def _create_graphs(run: Run, nodes: pl.DataFrame, edges: pl.DataFrame) -> None:
 
 
 @contextmanager
-def _in_background(database: Database) -> Iterator[Run]:
-    """Statements run in order, each while the next is made. Two at once would deadlock at the terms that they share."""
-    running: list[Future[None]] = []
+def _in_background(run: Run) -> Iterator[Run]:
+    """A second writer, which runs its statements in order. It has stopped when the block ends."""
+    waiting: deque[Future[Records]] = deque()
 
-    def run(statement: str, **params: Any) -> Records:
-        if running:
-            running.pop().result()
-        running.append(pool.submit(_write, database, statement, params))
+    def later(statement: str, **params: Any) -> Records:
+        while waiting and (waiting[0].done() or len(waiting) > _WAITING_STATEMENTS):
+            waiting.popleft().result()
+        waiting.append(pool.submit(run, statement, **params))
         return []
 
-    with ThreadPoolExecutor(1) as pool:
-        yield run
-        running.pop().result()
+    pool = ThreadPoolExecutor(1)
+    try:
+        yield later
+        for statement in waiting:
+            statement.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def _write(database: Database, statement: str, params: dict[str, Any]) -> None:
+def _write(database: Database, statement: str, /, **params: Any) -> Records:
     while True:
         try:
-            database.write(statement, **params)
-            return
+            return database.write(statement, **params)
         except DatabaseError as error:
-            # Someone's own transaction can deadlock with ours. The loser is rolled back whole, so it can go again.
+            # Another transaction can deadlock with this one. The loser is rolled back whole, so it can go again.
             if getattr(error.__cause__, "code", None) != _DEADLOCK:
                 raise
