@@ -5,6 +5,7 @@ POINT is the number of a statement, or a stage of a store swap, which sends the 
 
 import itertools
 import os
+import signal
 import sys
 import threading
 
@@ -95,6 +96,7 @@ def swap(corpus, name, stage, crash):
 
 
 if __name__ == "__main__":
-    db, name, point, signal = sys.argv[1:]
+    db, name, point, sent = sys.argv[1:]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits an ignored Ctrl-C.
     run, place = (swap, point) if point in STAGES else (write, int(point))
-    run(Corpus(db), name, place, lambda: os.kill(os.getpid(), int(signal)))
+    run(Corpus(db), name, place, lambda: os.kill(os.getpid(), int(sent)))
