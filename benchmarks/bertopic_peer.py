@@ -7,15 +7,14 @@ import json
 import sys
 import time
 
-import numpy as np
 from bertopic import BERTopic
-
-_WARM_UP = 4_200  # under 4,096 rows UMAP takes another way, and would leave the timed one to be compiled
+from umap import UMAP
 
 if __name__ == "__main__":
     texts = json.load(sys.stdin)
-    encoder = BERTopic().fit(texts[:200]).embedding_model
-    BERTopic().fit(texts[:_WARM_UP], np.random.default_rng(0).standard_normal((_WARM_UP, 16), np.float32))
+    # Left alone, UMAP takes another way for so few texts, and would compile the usual one while it is timed.
+    as_for_many = UMAP(n_components=5, min_dist=0.0, metric="cosine", force_approximation_algorithm=True)
+    encoder = BERTopic(umap_model=as_for_many).fit(texts[:300]).embedding_model
     start = time.perf_counter()
     BERTopic(embedding_model=encoder).fit_transform(texts)
     print(time.perf_counter() - start)

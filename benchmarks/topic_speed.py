@@ -43,8 +43,8 @@ def in_memory(texts: list[str]) -> None:
 
 def stored_seconds(corpus: Corpus, texts: list[str]) -> tuple[float, float]:
     """The time to load the texts into an empty corpus, and that of its first `topics`."""
-    corpus.cypher("MATCH (document:Document) REMOVE document.vector", write=True)  # or a load would carry them over
-    return seconds(lambda: corpus.load(pd.DataFrame({"text": texts}), replace=True)), seconds(corpus.topics)
+    corpus.drop()
+    return seconds(lambda: corpus.load(pd.DataFrame({"text": texts}))), seconds(corpus.topics)
 
 
 @contextmanager
