@@ -134,7 +134,9 @@ def _keep(view: View, request: Request) -> None:
 def _fit(view: View, request: Request, conditions: Conditions, meaning: bool | None = None) -> None:
     """`meaning` serves if the request does not say."""
     from graphwords.topics.changes import refit
+    from graphwords.vectors import RememberingView
 
+    view = RememberingView(view.database, view.manifest)
     kept = _described(view)
     selection = select(view, *conditions)
     if selection.conditions and not selection.members:
@@ -169,7 +171,7 @@ def _encode(view: View, kept: KeptTopics, request: Request) -> str:
     if is_default and view.settings.language != "english" and not kept.meaning:
         return "since the default encoder knows only English; --refit --encoder takes another"
     try:
-        vectors.keep(view, request.encoder)
+        vectors.keep(view, request.encoder, for_refit=True)
     except EncoderUnavailableError as error:
         if request.meaning or request.encoder is not None or kept.meaning:
             raise

@@ -21,13 +21,16 @@ Contents = list[tuple[str, Iterable[Any]]]
 """The names of statements, each with its `$rows`."""
 
 _ROWS_AT_ONCE = 10_000
+_LINKED_AT_ONCE = 4_000  # documents whose edges go in one transaction, which must fit a small heap
 _CANDIDATES = 5_000
 
 
 def settle(view: View) -> None:
     """Bring what hangs on the topics up to date. No document moves. The caller is the writer, in state RANKING."""
     kept = kept_topics(view.manifest)
-    if not kept.is_described or _has_other_vectors(view, kept):
+    if has_other_vectors := _has_other_vectors(view, kept):
+        _link_anew(view)
+    if has_other_vectors or not kept.is_described:
         _describe(view, kept)
     if ids := waiting(view):
         _place(view, kept, ids)
@@ -125,6 +128,21 @@ def _has_other_vectors(view: View, kept: KeptTopics) -> bool:
     return are_kept(view)
 
 
+def _link_anew(view: View) -> None:
+    """Replace the SIMILAR edges, whose scores are another encoder's. Waiting documents get theirs when placed."""
+    from graphwords.meaning.neighbours import neighbours
+    from graphwords.topics.matrix import read_members
+    from graphwords.vectors import read_vectors
+
+    everyone, _, counted = read_members(view)
+    unplaced = set(waiting(view))
+    ids, vectors = read_vectors(
+        view, [everyone[row] for row in np.flatnonzero(counted) if everyone[row] not in unplaced]
+    )
+    _write(view, "topics/delete_similar", everyone, _LINKED_AT_ONCE)
+    _write(view, *link_rows(neighbours(vectors), ids, ids), _LINKED_AT_ONCE)
+
+
 def _describe(view: View, kept: KeptTopics) -> None:
     """Make each topic's terms and description anew from its documents, and name it if it has no name."""
     from graphwords.topics.finding import describe_topics
@@ -204,6 +222,6 @@ def _by_ends(
     return dict(zip(zip(sources, targets, strict=True), zip(scores, documents, strict=True), strict=True))
 
 
-def _write(view: View, query: str, rows: Sequence[Any]) -> None:
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        view.database.write(cypher(query), rows=rows[start : start + _ROWS_AT_ONCE])
+def _write(view: View, query: str, rows: Sequence[Any], at_once: int = _ROWS_AT_ONCE) -> None:
+    for start in range(0, len(rows), at_once):
+        view.database.write(cypher(query), rows=rows[start : start + at_once])

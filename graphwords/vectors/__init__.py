@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
 import numpy as np
@@ -15,10 +16,18 @@ from graphwords.meaning import Encoder, EncoderUnavailableError, load_encoder, p
 from graphwords.notes import note
 from graphwords.progress import progress
 from graphwords.queries import cypher
+from graphwords.topics.record import kept_topics
 
-_AT_ONCE = 1_000  # documents; a kill loses the work on one batch at most
+_AT_ONCE = 1_000  # documents; a kill loses the work on two batches at most
 _OBJECT = "the Python object "
 _PROBE = "The quick brown fox jumps over 13 lazy dogs, and asks for a refund."
+
+
+@dataclass
+class RememberingView(View):
+    """For a writer that needs the vectors next: those that it encodes are not read back from the database."""
+
+    encoded: dict[str, np.ndarray] = field(default_factory=dict)
 
 
 def choose_encoder(view: View, encoder: object = None) -> Encoder:
@@ -43,11 +52,20 @@ def are_kept(view: View, encoder: object = None) -> bool:
     return is_same and view.manifest.keeps_vectors and not _unencoded(view)
 
 
-def keep(view: View, encoder: object = None) -> None:
-    """Give every document its vector, now and after each change. The caller is the writer."""
+def keep(view: View, encoder: object = None, for_refit: bool = False) -> None:
+    """Give every document its vector, now and after each change. The caller is the writer.
+
+    Only a refit may replace the vectors that the stored topics were found from.
+    """
     if are_kept(view, encoder):
         return
     manifest, chosen = view.manifest, choose_encoder(view, encoder)
+    topics = kept_topics(manifest)
+    if topics.topics and topics.encoder and chosen.name not in (topics.encoder, manifest.encoder) and not for_refit:
+        raise InputError(
+            f"The stored topics rest on the vectors of {topics.encoder}, which those of {chosen.name} would replace. "
+            "Nothing was changed. Leave out --encoder, or first give it to `graphwords topics --refit`."
+        )
     if manifest.encoder is None:
         _free_the_name(view)
     if manifest.encoder != chosen.name:
@@ -81,9 +99,11 @@ def read_vectors(view: View, ids: Sequence[str] | None = None) -> tuple[list[str
     """The ids, of those given or of all, that have a vector, in their order; and a float32 row for each."""
     wanted = in_order(view.read("stored/all_ids")[0]["ids"]) if ids is None else ids
     found: list[str] = []
-    rows = []
+    rows, known = [], view.encoded if isinstance(view, RememberingView) else {}
     for batch in _batches(wanted if view.manifest.encoder else []):
-        stored = {row["id"]: row["vector"] for row in view.read("vectors/read", ids=batch)}
+        stored = {name: known[name] for name in batch if name in known}
+        if others := [name for name in batch if name not in known]:
+            stored |= {row["id"]: row["vector"] for row in view.read("vectors/read", ids=others)}
         found += (names := [name for name in batch if name in stored])
         rows += [np.array([stored[name] for name in names], np.float32)] if names else []
     return found, np.concatenate(rows) if rows else np.zeros((0, 0), np.float32)
@@ -102,11 +122,16 @@ def _batches(ids: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _encode(view: View, encoder: Encoder, ids: list[str]) -> None:
-    with progress("Encoding documents", len(ids)) as advance:
+    with progress("Encoding documents", len(ids)) as advance, ThreadPoolExecutor(1) as writer:
+        writing = writer.submit(lambda: None)
         for batch in _batches(ids):
             [found] = view.read("selection/texts", ids=batch)
             vectors = encoder.encode(prose(view.tokenizer, found["texts"]), advance)
-            write_vectors(view.database.write, found["ids"], vectors)
+            if isinstance(view, RememberingView):
+                view.encoded.update(zip(found["ids"], vectors, strict=True))
+            writing.result()  # One batch is stored while the next is encoded.
+            writing = writer.submit(write_vectors, view.database.write, found["ids"], vectors)
+        writing.result()
 
 
 def _free_the_name(view: View) -> None:

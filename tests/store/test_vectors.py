@@ -8,6 +8,8 @@ import pytest
 from graphwords import Corpus, GraphwordsError, vectors
 from graphwords.corpus.writing import keep_vectors
 from graphwords.meaning import Encoder, EncoderUnavailableError, load_encoder
+from tests.analytics.test_topics import tickets
+from tests.store.test_topic_changes import LINKS, Themes, members, names, rows
 
 TEXTS = {"a": "the battery drains fast", "b": "cold weather kills it SIGNED", "c": "refund my order", "d": "@someone"}
 
@@ -101,6 +103,30 @@ def test_a_load_succeeds_without_the_encoder_and_another_one_encodes_anew(corpus
     assert_vectors(corpus, TEXTS | more)
     keep_vectors(corpus, Words(8))
     assert_vectors(corpus, TEXTS | more, 8)
+
+
+def test_only_a_refit_replaces_the_vectors_under_stored_topics(corpus, model, monkeypatch):
+    def state():
+        return members(corpus), names(corpus), rows(corpus, LINKS), corpus.answer(vectors.read_vectors)[1].tolist()
+
+    corpus.load(tickets())
+    corpus.topics(encoder=Themes())
+    before = state()
+    with pytest.raises(GraphwordsError, match="stored topics rest on"):
+        corpus.search("login", encoder="words")
+    assert state() == before
+
+    # A refit that stops once it has encoded leaves the old topics, which the next change fits to the new vectors.
+    with monkeypatch.context() as patch:
+        patch.setattr("graphwords.topics.changes.refit", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            corpus.topics(refit=True, encoder="words")
+    corpus.load(frame({"new": tickets()["text"][0]}))
+    placed, named, links, _ = state()
+    assert (placed, named) == (before[0] | {"new": before[0]["T-0"]}, before[1])
+    vector = dict(zip(*corpus.answer(vectors.read_vectors), strict=True))
+    assert len({link[:2] for link in links}) == len(links) > len(placed)
+    assert [score for *_, score in links] == pytest.approx([vector[a] @ vector[b] for a, b, _ in links], abs=1e-3)
 
 
 def test_a_users_own_vector_is_kept_under_another_name(corpus, model):
