@@ -1,6 +1,11 @@
-"""`review`: the planted errors that it finds beside cleanlab, and its chosen labels beside random ones."""
+"""`review`: the planted errors that it finds beside cleanlab, and its chosen labels beside random ones.
+
+`python -m benchmarks.review CORPORA [PART]... [SEED]...` gives the seeds' mean. The rules were chosen on seed 0.
+"""
 
 import random
+import sys
+from collections.abc import Callable
 from statistics import mean
 
 import numpy as np
@@ -13,6 +18,7 @@ from benchmarks.timing import read_corpus, run_parts
 from benchmarks.vectors import CachedEncoder
 from graphwords import Corpus, GraphClassifier
 
+SEEDS = [int(word) for word in sys.argv[2:] if word.isdecimal()] or [1, 2, 3]
 DOCUMENTS, CHANGED = 6_000, 300
 BUDGETS, ROUNDS, RANDOM_DRAWS = {"banking77": 308, "stackoverflow": 100}, 4, 5
 WAYS = {"words": {}, "meaning": {"meaning": True, "encoder": CachedEncoder()}}
@@ -23,10 +29,14 @@ def split(name: str, part: str) -> pd.DataFrame:
     return rows[["id", "text", "label"]].astype(str)
 
 
-def show(title: str, results: dict[str, dict[str, float]]) -> pd.Series:
-    table = pd.DataFrame(results)
+def over_seeds(title: str, trial: Callable[[str, int], dict[str, float]]) -> pd.Series:
+    tables = []
+    for seed in SEEDS:
+        tables.append(pd.DataFrame({name: trial(name, seed) for name in BUDGETS}))
+        print(f"{title}, seed {seed}", tables[-1].round(3), sep="\n", flush=True)
+    table = sum(tables) / len(tables)
     table["mean"] = table.mean(axis=1)
-    print(title, table.round(3), sep="\n", flush=True)
+    print(f"{title}, mean", table.round(3), sep="\n", flush=True)
     return table["mean"]
 
 
@@ -42,16 +52,17 @@ def by_cleanlab(rows: pd.DataFrame) -> dict[str, pd.Series]:
     return {f"cleanlab, {method}": rows["id"].iloc[np.argsort(own)] for method, own in scores.items()}
 
 
+def found(name: str, seed: int) -> dict[str, float]:
+    rows, rng = split(name, "train").sample(DOCUMENTS, random_state=seed, ignore_index=True), random.Random(seed)
+    names, changed = sorted(set(rows["label"])), rng.sample(range(DOCUMENTS), CHANGED)
+    for row in changed:
+        rows.loc[row, "label"] = rng.choice([other for other in names if other != rows["label"][row]])
+    rankings = {way: Corpus().review(rows, **options)["id"] for way, options in WAYS.items()} | by_cleanlab(rows)
+    return {way: ids[:CHANGED].isin(rows["id"][changed]).sum() / CHANGED for way, ids in rankings.items()}
+
+
 def errors() -> None:
-    results = {}
-    for name in BUDGETS:
-        rows, rng = split(name, "train").sample(DOCUMENTS, random_state=0, ignore_index=True), random.Random(0)
-        names, changed = sorted(set(rows["label"])), rng.sample(range(DOCUMENTS), CHANGED)
-        for row in changed:
-            rows.loc[row, "label"] = rng.choice([other for other in names if other != rows["label"][row]])
-        rankings = {way: Corpus().review(rows, **options)["id"] for way, options in WAYS.items()} | by_cleanlab(rows)
-        results[name] = {way: ids[:CHANGED].isin(rows["id"][changed]).sum() / CHANGED for way, ids in rankings.items()}
-    means = show(f"Changed labels among the first {CHANGED}", results)
+    means = over_seeds(f"Changed labels among the first {CHANGED}", found)
     is_met = means["meaning"] >= 0.89 and means["meaning"] > means.filter(like="cleanlab").max()
     print("at least 0.89, and ahead of cleanlab:", "met" if is_met else "MISSED")
 
@@ -60,24 +71,27 @@ def accuracy(labelled: pd.DataFrame, test: pd.DataFrame, options: dict) -> float
     return GraphClassifier(**options).fit(labelled["text"], labelled["label"]).score(test["text"], test["label"])
 
 
+def accuracies(name: str, seed: int) -> dict[str, float]:
+    """The seed sets the order of the rows, and so which of them a round looks at, and the random draws."""
+    rows, test, budget, results = split(name, "train"), split(name, "test"), BUDGETS[name], {}
+    rows = rows.sample(frac=1, random_state=seed, ignore_index=True) if seed else rows
+    for way, options in WAYS.items():
+        known = pd.Series(False, rows.index)
+        for _ in range(ROUNDS):
+            so_far = rows.assign(label=rows["label"].where(known))
+            known |= rows["id"].isin(Corpus().review(so_far, unlabelled=True, limit=budget // ROUNDS, **options)["id"])
+        draws = (rows.sample(budget, random_state=RANDOM_DRAWS * seed + draw) for draw in range(RANDOM_DRAWS))
+        results[f"{way}, chosen"] = accuracy(rows[known], test, options)
+        results[f"{way}, random"] = mean(accuracy(drawn, test, options) for drawn in draws)
+    return results
+
+
 def choices() -> None:
-    results: dict[str, dict[str, float]] = {name: {} for name in BUDGETS}
-    for name, budget in BUDGETS.items():
-        rows, test = split(name, "train"), split(name, "test")
-        for way, options in WAYS.items():
-            known = pd.Series(False, rows.index)
-            for _ in range(ROUNDS):
-                so_far = rows.assign(label=rows["label"].where(known))
-                known |= rows["id"].isin(
-                    Corpus().review(so_far, unlabelled=True, limit=budget // ROUNDS, **options)["id"]
-                )
-            draws = (rows.sample(budget, random_state=seed) for seed in range(RANDOM_DRAWS))
-            results[name][f"{way}, chosen"] = accuracy(rows[known], test, options)
-            results[name][f"{way}, random"] = mean(accuracy(drawn, test, options) for drawn in draws)
-    means = show("Accuracy on the test split", results)
+    means = over_seeds("Accuracy on the test split", accuracies)
     gain = 100 * (means["meaning, chosen"] - means["meaning, random"])
     print(f"{gain:.1f} points, of at least 8:", "met" if gain >= 8 else "MISSED")
 
 
 if __name__ == "__main__":
+    sys.argv[2:] = [word for word in sys.argv[2:] if not word.isdecimal()]
     run_parts(errors, choices)

@@ -1,6 +1,6 @@
 """What `rising` finds and what it invents: python -m benchmarks.rising CORPORA [PART]...
 
-The parts are `planted`, `shuffled` and `airline`. None needs a server.
+The parts are `planted`, `apart`, `shuffled` and `airline`. None needs a server.
 """
 
 import logging
@@ -54,6 +54,24 @@ def planted() -> None:
             print(f"{name:14} {variety} wordings: {first} first, {significant} starred, {single} once")
 
 
+def apart() -> None:
+    """Two subjects are added to 3% each of the last week's documents: any, or those that are most alike in label."""
+    for name in BACKGROUNDS:
+        rows = read_corpus(name)
+        background, labels = [row["text"] for row in rows], {row["text"]: str(row["label"]) for row in rows}
+        for variety, is_alike in ((1, False), (5, False), (5, True)):
+            two = 0
+            for seed in range(TRIALS):
+                texts, days = weekly(random.Random(seed), background)
+                if is_alike:
+                    texts[-SIZE:] = sorted(texts[-SIZE:], key=labels.__getitem__)
+                for row in range(2 * PLANTED):
+                    texts[-1 - row] += " " + WORDINGS[(seed + row % 2) % len(WORDINGS)][row // 2 % variety]
+                places = len(texts) - 1 - scan(texts, days, "week").query("significant")["row"]
+                two += sorted(places[places < 2 * PLANTED] % 2) == [0, 1]
+            print(f"{name:14} {variety} wordings{', one label' * is_alike}: a row each in {two} of {TRIALS}")
+
+
 def shuffled() -> None:
     """Alarms when the dates mean nothing."""
     for name in BACKGROUNDS:
@@ -77,4 +95,4 @@ def airline() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(planted, shuffled, airline)
+    run_parts(planted, apart, shuffled, airline)

@@ -1,18 +1,41 @@
 """From typed conditions to a code's rules, back again, and from rules to documents."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
 from graphwords.analytics.columns import CODE_NAMES, UnknownColumnError, code_key, column_values
-from graphwords.analytics.conditions import Condition, UnknownValueError, all_ids, in_quotes, meeting, parse
+from graphwords.analytics.conditions import (
+    Choice,
+    Condition,
+    UnknownValueError,
+    all_ids,
+    choices,
+    in_quotes,
+    meeting,
+    parse,
+)
 from graphwords.analytics.memo import per_view
+from graphwords.cells import unguarded
 from graphwords.db.view import View
 from graphwords.errors import InputError
-from graphwords.loader.codes import Clause, Code, as_stored, gone_sentence, kept_codes, write_codes
+from graphwords.loader.codes import (
+    Clause,
+    Code,
+    as_stored,
+    gone_sentence,
+    is_out_of_scope,
+    kept_codes,
+    scope_of,
+    scope_sentence,
+    write_codes,
+)
 from graphwords.notes import note, with_notes
 from graphwords.progress import progress
 from graphwords.topics.record import LONGEST_NAME, kept_topics
+
+_OF_TOPICS = re.compile(r"topic\s*(!?=)\s*([^<>=\s].*)", re.IGNORECASE | re.DOTALL)
 
 
 def checked_name(typed: object) -> str:
@@ -22,13 +45,20 @@ def checked_name(typed: object) -> str:
         raise InputError(f"The name {typed!r} holds a control character; leave it out.")
     if not 0 < len(name) <= LONGEST_NAME:
         raise InputError(f"A code's name has 1 to {LONGEST_NAME} characters, not {len(name):,}.")
+    if unguarded(name) != name:
+        raise InputError(f"In a file, the quote that starts {name!r} would be taken off; leave it out.")
     if code_key(name) == "(none)":
         raise InputError("(none) stands for the documents without a code; choose another name.")
     return name
 
 
 def clause_of(view: View, typed: str, is_foreign: bool = False) -> Clause:
-    """A typed condition, checked. One that `is_foreign` may be from another corpus, and name a missing column."""
+    """A typed condition, checked. One that `is_foreign` is from a file, and may name a missing column or topic."""
+    # In a file, `topic` cannot be left to mean whatever this corpus has by that name.
+    if is_foreign and (parts := _OF_TOPICS.fullmatch(typed.strip())):
+        sign, value = parts.groups()
+        listed = (Choice(value),) if kept_topics(view.manifest).named(value) else choices(value)
+        return _topic_clause(view, Condition("topic", sign, value, typed, listed), is_foreign)
     try:
         (condition,) = parse(view, [typed])
     except UnknownColumnError as error:
@@ -49,12 +79,19 @@ def clause_of(view: View, typed: str, is_foreign: bool = False) -> Clause:
     return Clause(condition.typed, condition.built_in)
 
 
-def _topic_clause(view: View, condition: Condition) -> Clause:
+def _topic_clause(view: View, condition: Condition, is_foreign: bool = False) -> Clause:
     if condition.operator not in ("=", "!=") or any(choice.is_none for choice in condition.alternatives):
         raise InputError(f"{condition.typed!r} would change its meaning with the topics; name each, as in topic=3,7.")
     kept = kept_topics(view.manifest)
-    numbers = {kept.find(choice.text).number for choice in condition.alternatives}
-    return Clause(topics=sorted(numbers), is_negated=condition.operator == "!=")
+    numbers, absent = set(), []
+    for choice in condition.alternatives:
+        try:
+            numbers.add(kept.find(choice.text).number)
+        except InputError:
+            if not (is_foreign and choice.text):
+                raise
+            absent.append(choice.text)
+    return Clause(topics=sorted(numbers), absent=absent, scope=scope_of(kept), is_negated=condition.operator == "!=")
 
 
 def written(view: View, clause: Clause) -> str:
@@ -63,7 +100,7 @@ def written(view: View, clause: Clause) -> str:
         return clause.typed
     names = kept_topics(view.manifest).names
     topics = [names.get(number, f"{number} (gone)") for number in clause.topics]
-    topics += [f"{number} (gone)" for number in clause.lost]
+    topics += [f"{number} (gone)" for number in clause.lost] + clause.absent
     return f"topic{'!' * clause.is_negated}={','.join(map(in_quotes, topics))}"
 
 
@@ -87,9 +124,17 @@ def settle(view: View) -> None:
 
 def report_gaps(view: View, codes: Sequence[Code]) -> None:
     """Say which parts of these codes count for nothing."""
+    kept = kept_topics(view.manifest)
     for code in codes:
         if gone := {number for clause in code.clauses for number in _gone(view, clause)}:
             note("%s", gone_sentence(code.name, gone))
+        if any(is_out_of_scope(clause, kept) for clause in code.clauses):
+            note("%s", scope_sentence(code.name))
+        if absent := dict.fromkeys(repr(name) for clause in code.clauses for name in clause.absent):
+            note(
+                "The code %r names the topic %s, which this corpus lacked. Name a topic so, and import it again.%s",
+                code.name, " and ".join(absent), " Your own column is topic_." * ("topic_" in view.manifest.columns),
+            )  # fmt: skip
         if idle := dict.fromkeys(repr(clause.typed) for clause in code.clauses if clause.is_idle and clause.typed):
             note("In the code %r, no document meets %s.", code.name, " or ".join(idle))
 
@@ -106,12 +151,14 @@ def _meeting_rule(view: View, rule: list[Clause]) -> frozenset[str]:
 
 
 def _in(view: View, clause: Clause) -> frozenset[str]:
+    if is_out_of_scope(clause, kept_topics(view.manifest)):
+        return frozenset()
     members = column_values(view, "topic") if clause.topics else {}
     found = frozenset[str]().union(*(members.get(number, ()) for number in clause.topics))
     if not clause.is_negated:
         return found
     # With a topic gone, no one can tell which documents the rule was to leave out.
-    return frozenset() if _gone(view, clause) else all_ids(view) - found
+    return frozenset() if clause.absent or _gone(view, clause) else all_ids(view) - found
 
 
 @per_view

@@ -266,7 +266,7 @@ def _refuse_doubtful_codes(view: View, condition: Condition) -> None:
     named = {find_code(view, choice.text) for choice in condition.alternatives if not choice.is_none}
     for code in kept_codes(view.manifest):
         for clause in code.clauses if takes_uncoded or code.name in named else ():
-            if (clause.is_idle or clause.lost) and (takes_uncoded or condition.operator == "!="):
+            if (clause.is_idle or clause.lost or clause.absent) and (takes_uncoded or condition.operator == "!="):
                 raise InputError(f"A rule of the code {code.name!r} is met by no document. Mend it before you delete.")
             for rule in parse(view, clause.typed) if clause.typed and not clause.is_idle else ():
                 refuse_two_readings(view, rule)

@@ -1,5 +1,6 @@
 """What the `Corpus` node knows of the codes, their nodes and edges, and how they follow a change to the topics."""
 
+import json
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
@@ -22,6 +23,8 @@ class Clause:
     built_in: str | None = None  # such as `has`, which a later column of that name must not take over
     topics: list[int] = field(default_factory=list)
     lost: list[int] = field(default_factory=list)  # topics whose numbers have come to stand for other documents
+    absent: list[str] = field(default_factory=list)  # the names of imported topics that this corpus lacked
+    scope: str = ""  # of the topics, when the clause was made
     is_negated: bool = False
     is_idle: bool = False  # whether no document met it at the last change
 
@@ -47,6 +50,16 @@ def kept_codes(manifest: Manifest) -> list[Code]:
 
 def as_stored(codes: Iterable[Code]) -> list[dict[str, Any]]:
     return [asdict(code) for code in codes]
+
+
+def scope_of(kept: KeptTopics) -> str:
+    """The selection that the topics were found within, if any."""
+    return json.dumps(kept.within) * kept.is_partial
+
+
+def is_out_of_scope(clause: Clause, kept: KeptTopics) -> bool:
+    """Whether a refit within a selection has taken its topics from documents that the clause spoke of."""
+    return bool(clause.topics) and scope_of(kept) not in ("", clause.scope)
 
 
 def without_topics(manifest: Manifest) -> list[dict[str, Any]]:
@@ -75,8 +88,10 @@ def follow_topics(manifest: Manifest, now: KeptTopics, split: int | None) -> Non
             else:
                 clause.lost, named = clause.lost + sorted(named & parts), named - parts
             if ended := (set(clause.topics) & before.names.keys()) - (named & standing) - _merged(joined, named):
-                note(gone_sentence(code.name, ended), level=logging.WARNING)
+                note("%s", gone_sentence(code.name, ended), level=logging.WARNING)
             clause.topics = sorted(named)
+        if any(is_out_of_scope(clause, now) and not is_out_of_scope(clause, before) for clause in code.clauses):
+            note("%s", scope_sentence(code.name), level=logging.WARNING)
     manifest.codes = as_stored(codes)
 
 
@@ -88,6 +103,13 @@ def gone_sentence(name: str, topics: Iterable[int]) -> str:
     return (
         f"The code {name!r} names topic {', '.join(map(str, sorted(topics)))}, which is gone as the code knew it, and "
         "no longer counts for it. `graphwords codebook add --replace` gives it today's topics."
+    )
+
+
+def scope_sentence(name: str) -> str:
+    return (
+        f"The topics of the code {name!r} do not count for it, since they are now found within another selection. "
+        "`graphwords topics --refit` finds them in all the documents again."
     )
 
 

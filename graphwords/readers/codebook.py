@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, BinaryIO, NamedTuple
 
-from graphwords.cells import csv_cell, write_csv
+from graphwords.cells import unguarded, write_csv
 from graphwords.errors import InputError
 from graphwords.notes import note
 from graphwords.readers.formats import read_rows, source_name
@@ -34,7 +34,10 @@ def read_codebook(source: Any, encoding: str | None = None, separator: str | Non
         if batch.skipped:
             raise InputError("{}, row {}, {}; correct that row.".format(name, *batch.skipped[0]))
         for number, row in zip(batch.numbers, batch.cells.iter_rows(named=True), strict=True):
-            place, cells = f"{name}, row {number}", {column: _unguarded(cell) for column, cell in row.items()}
+            place, cells = (
+                f"{name}, row {number}",
+                {column: unguarded("" if cell is None else str(cell).strip()) for column, cell in row.items()},
+            )
             code, conditions = (
                 cells[names[0]],
                 [start + cells[column] for column, start in starts.items() if cells[column]],
@@ -58,20 +61,7 @@ def read_codebook(source: Any, encoding: str | None = None, separator: str | Non
 def write_codebook(file: BinaryIO, rules: Sequence[Sequence[str]]) -> None:
     """Each rule is a code's name and its conditions."""
     width, text = max(map(len, rules)), io.StringIO()
-    rows = (
-        [*(f"'{cell}" if _is_guarded(cell) else cell for cell in rule), *[""] * (width - len(rule))] for rule in rules
-    )
+    rows = ([*rule, *[""] * (width - len(rule))] for rule in rules)
     write_csv(text, ["code", "where", *(f"where {number}" for number in range(2, width))], rows)
     # Without the mark, Excel reads other letters in the machine's code page.
     file.write(text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig"))
-
-
-def _is_guarded(cell: str) -> bool:
-    """Whether a cell reads as a formula that was given a leading quote."""
-    bare = cell.lstrip("'")
-    return bare != cell and csv_cell(bare) != bare
-
-
-def _unguarded(cell: object) -> str:
-    text = "" if cell is None else str(cell).strip()
-    return text[1:] if _is_guarded(text) else text

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from graphwords.progress import progress
 from graphwords.settings import Settings
 from graphwords.text.rules import is_address
 from graphwords.text.tokenizer import Tokenizer
+from graphwords.text.tokens import Tokens
 
 OPENING = 2_000  # the characters that `is_long` looks at
 _UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff"
@@ -27,6 +27,7 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 class _Text(NamedTuple):
+    written: str
     words: np.ndarray
     triples: np.ndarray  # a hash of each three words in a row, with two blanks before the text and two after it
     is_template: np.ndarray  # of each triple
@@ -38,24 +39,40 @@ def is_long(text: str) -> bool:
     return len(words) >= _LONG_WORDS and len(" ".join(words).encode(errors="replace")) >= _LONG_BYTES
 
 
+def first_equals(texts: Sequence[str], tokens: Tokens, groups: np.ndarray) -> np.ndarray:
+    """For each long text, the first row of its group that has the same words. For a short one, its own."""
+    counts = np.array([*map(_counts, tokens.terms), False])
+    # Only texts whose words add up alike are looked at.
+    marks = np.random.default_rng(0).integers(2**63, size=len(counts), dtype=np.uint64) * counts
+    sums = np.diff(np.cumsum(np.insert(marks[tokens.ids], 0, 0))[tokens.offsets]) + groups.astype(np.uint64)
+    _, places, sizes = np.unique(sums, return_inverse=True, return_counts=True)
+    first, first_with = np.arange(len(texts)), dict[tuple[int, bytes | str], int]()
+    for row in np.flatnonzero(sizes[places] > 1).tolist():
+        if is_long(texts[row]):
+            words = _words(tokens, row, counts)
+            key = words.tobytes() if len(words) >= _LONG_WORDS // 2 else texts[row]
+            first[row] = first_with.setdefault((groups[row], key), row)
+    return first
+
+
 def originals(texts: Sequence[str], settings: Settings) -> list[int]:
     """For each text, the row of the first of its group, which it is like. A short text is in no group."""
-    rows = [row for row, text in enumerate(texts) if is_long(text)]
     # Stop words, stems and stripped passages would hide differences from someone who is about to delete a copy.
     plain = Settings().changed(html=settings.html, language=list(settings.languages))
-    tokens = Tokenizer(plain, punctuation=True).encode([texts[row] for row in rows])
+    tokens = Tokenizer(plain, punctuation=True).encode(texts)
+    first = first_equals(texts, tokens, np.zeros(len(texts), int)).tolist()
     counts = np.array([*map(_counts, tokens.terms), False])
-    first_with: dict[bytes | str, int] = {}
-    first, distinct = list(range(len(texts))), {}
-    for row, (start, end) in zip(rows, pairwise(tokens.offsets.tolist()), strict=True):
-        words = tokens.ids[start:end][counts[tokens.ids[start:end]]]
-        has_words = len(words) >= _LONG_WORDS // 2
-        first[row] = first_with.setdefault(words.tobytes() if has_words else texts[row], row)
-        if first[row] == row and len(words) >= _WORDS_TO_ADD_TO:
-            distinct[row] = words
+    words = ((row, _words(tokens, row, counts)) for row in dict.fromkeys(first))
+    distinct = {row: own for row, own in words if len(own) >= _WORDS_TO_ADD_TO and is_long(texts[row])}
     decisive = settings.negators | verdict_words().keys()
-    near = _near(distinct, np.array([term in decisive for term in tokens.terms])) if distinct else {}
+    is_decisive = np.array([term in decisive for term in tokens.terms])
+    near = _near(texts, distinct, tokens.terms, is_decisive) if distinct else {}
     return [near.get(row, row) for row in first]
+
+
+def _words(tokens: Tokens, row: int, counts: np.ndarray) -> np.ndarray:
+    ids = tokens.ids[tokens.offsets[row] : tokens.offsets[row + 1]]
+    return ids[counts[ids]]
 
 
 def _counts(term: str) -> bool:
@@ -65,7 +82,9 @@ def _counts(term: str) -> bool:
     return term != "rt" and not (is_address(term) and (term[0] == "@" or "@" not in term))
 
 
-def _near(words: dict[int, np.ndarray], is_decisive: np.ndarray) -> dict[int, int]:
+def _near(
+    texts: Sequence[str], words: dict[int, np.ndarray], terms: Sequence[str], is_decisive: np.ndarray
+) -> dict[int, int]:
     """The earlier text that each is like, if any. That one is itself like none, so no chain forms."""
     triples = {row: _triples(own) for row, own in words.items()}
     held, inverse = zip(*(np.unique(own, return_inverse=True) for own in triples.values()), strict=True)
@@ -80,11 +99,11 @@ def _near(words: dict[int, np.ndarray], is_decisive: np.ndarray) -> dict[int, in
             advance(1)
             if 2 * np.count_nonzero(sizes > 1) < len(sizes):
                 continue
-            text = _Text(words[row], triples[row], sizes[order] > most)
+            text = _Text(texts[row], words[row], triples[row], sizes[order] > most)
             # Texts that share most triples almost surely share one of their lowest hashes.
             keys = hashes[(sizes > 1) & (sizes <= most)][:_KEYS].tolist()
             for other, _ in Counter(other for key in keys for other in index[key]).most_common(_TRIES):
-                if _are_alike(text, firsts[other], is_decisive):
+                if _are_alike(text, firsts[other], is_decisive) and not _are_two_cases(text, firsts[other], terms):
                     found[row] = other
                     break
             else:
@@ -104,6 +123,19 @@ def _triples(words: np.ndarray) -> np.ndarray:
 def _within(marked: np.ndarray) -> np.ndarray:
     """For each place, whether it or one of the next two is marked: for a word, whether one of its triples is."""
     return marked[:-2] | marked[1:-1] | marked[2:]
+
+
+def _are_two_cases(one: _Text, other: _Text, terms: Sequence[str]) -> bool:
+    """Whether each has a name or a number that the other lacks, as two people's tickets from one form do."""
+
+    def has_its_own(text: _Text, rest: _Text) -> bool:
+        own = (terms[word] for word in Counter(text.words.tolist()) - Counter(rest.words.tolist()))
+        return any(
+            re.search(r"[\d@]", term) or term.capitalize() in text.written or term.upper() in text.written
+            for term in own
+        )
+
+    return has_its_own(one, other) and has_its_own(other, one)
 
 
 def _are_alike(one: _Text, other: _Text, is_decisive: np.ndarray) -> bool:

@@ -77,6 +77,17 @@ def test_two_events_are_two_rows():
     assert alarms(table) == ["battery", "strike"]
 
 
+@pytest.mark.parametrize(("others", "rows"), [(0, 2), (60, 1)])
+def test_a_shared_word_joins_two_events_only_if_it_rises_outside_them_too(others, rows):
+    table = weeks()
+    for week in range(7):
+        plant(table, week, 50, ["hold"], skip=400)
+    plant(table, 6, 40, ["rebook hold", "rebook"])
+    plant(table, 6, 40, ["stranded hold", "stranded"], skip=100)
+    plant(table, 6, others // 2, ["hold"], skip=200)
+    assert len(alarms(table)) == rows
+
+
 def test_shuffled_dates_raise_an_alarm_in_at_most_one_period_in_ten():
     table = weeks((300,) * 6)
     plant(table, 5, 60)
@@ -131,10 +142,18 @@ def test_subjects_that_always_come_in_waves_seldom_raise_an_alarm():
 
 def test_copies_of_a_long_text_count_once_but_a_short_complaint_counts_each_time():
     table = weeks()
-    table.loc[3000:3039, "text"] = [f"win a free cruise today by sending us your lucky number {n}7" for n in range(40)]
+    table.loc[3000:3039, "text"] = [
+        f"@user{n} win a free cruise today at http://t.co/{n}7 by sending a number" for n in range(40)
+    ]
     table.loc[3100:3114, "text"] = "app crashes"
     assert alarms(table) == ["app crashes"]
     assert scan(table).attrs["notes"] == ["Not counted, for repeating another text of this week: 39 documents."]
+
+
+def test_tickets_from_one_form_with_different_numbers_are_an_event():
+    table = weeks()
+    table.loc[3000:3019, "text"] = [f"the payment for my order {n}7 was declined at the checkout" for n in range(20)]
+    assert scan(table).query("significant")["documents"].tolist() == [20]
 
 
 def test_a_source_that_starts_is_named_and_hides_no_event():

@@ -101,6 +101,8 @@ def test_rules_add_up_and_a_mistake_changes_nothing(survey):
     survey.codebook_add("LATE", either="has=torn")
     before = coded(survey)
     assert (before["mixed"], before["late"]) == (["b", "d"], ["b", "c", "f"])
+    with pytest.raises(GraphwordsError, match="taken off"):
+        survey.codebook_add("'=x", "has=bag")
     for name, where in [("late", "has=crew"), ("x", None), ("x", "regoin=north"), ("x", "code=late"), (" ", "has=bag")]:
         with pytest.raises(GraphwordsError):
             survey.codebook_add(name, where)
@@ -114,7 +116,7 @@ def test_rules_add_up_and_a_mistake_changes_nothing(survey):
 
 
 def test_the_file_round_trips_and_goes_onto_another_corpus(survey):
-    for name in ("=1+1", "'=x", 'ü, "so"; `x`', "007"):
+    for name in ("=1+1", "'x", 'ü, "so"; `x`', "007"):
         survey.codebook_add(name, ["region=north,south", "score<=6"], either="has=crew")
     before = coded(survey)
     survey.codebook_export("codes.csv")
@@ -126,7 +128,15 @@ def test_the_file_round_trips_and_goes_onto_another_corpus(survey):
         survey.codebook_import("edited.csv")
         survey.codebook_export("again.csv")
         assert (coded(survey), Path("again.csv").read_bytes()) == (before, written)
-    for row in ("b,topic=3", "b,nonsense", "b,", ",has=bag", "b,score<=x", "b,has=bag,region=north,x"):
+    for row in (
+        "b,topic>3",
+        "b,topic=(none)",
+        "b,nonsense",
+        "b,",
+        ",has=bag",
+        "b,score<=x",
+        "b,has=bag,region=north,x",
+    ):
         Path("bad.csv").write_text(f"code,where\na,has=bag\n{row}\n")
         with pytest.raises(GraphwordsError, match="row 3"):
             survey.codebook_import("bad.csv")
@@ -139,14 +149,23 @@ def test_the_file_round_trips_and_goes_onto_another_corpus(survey):
 
 
 def test_a_code_keeps_its_meaning_when_topics_change(corpus):
-    corpus.load(pd.read_csv(TICKETS).assign(score=range(400)), text=["subject", "body"], label="queue")
+    corpus.load(
+        pd.read_csv(TICKETS).assign(score=range(400), topic=["own", "other"] * 200),
+        text=["subject", "body"],
+        label="queue",
+    )
     table = corpus.topics(meaning=False, mean="score")
     first, second, third, fourth = table["topic"][:4]
     assert table["mean"][0] == pytest.approx(corpus.documents(f"topic={first}")["score"].mean())
     for name, where in {"one": first, "two": f"{second},{third}", "part": fourth}.items():
         corpus.codebook_add(name, f"topic={where}")
     corpus.codebook_add("rest", f"topic!={fourth}")
+    corpus.codebook_add("column", "topic=own")
     before = coded(corpus)
+    assert "within another selection" in notes(corpus.topics(refit=True, meaning=False, where="score<300"))
+    assert coded(corpus) == {name: ids * (name == "column") for name, ids in before.items()}
+    corpus.topics(refit=True, meaning=False)
+    assert coded(corpus) == before
     corpus.topics(split=first)
     corpus.topics(merge=[second, third])
     corpus.topics(rename=(first, "mine, renamed"))
@@ -158,6 +177,9 @@ def test_a_code_keeps_its_meaning_when_topics_change(corpus):
     assert coded(corpus) == before | {"part": [], "rest": []}
     assert "'part' names topic" in notes(corpus.codebook())
     corpus.load(TICKETS, text=["subject", "body"], replace=True)
+    assert "'mine, renamed', which this corpus lacked" in notes(corpus.codebook_import("codes.csv"))
+    corpus.codebook_export("again.csv")
+    assert Path("again.csv").read_bytes() == Path("codes.csv").read_bytes()
     corpus.topics(meaning=False)
     assert coded(corpus) == {name: [] for name in before}
 

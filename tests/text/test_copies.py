@@ -34,6 +34,9 @@ def test_case_marks_links_and_a_small_addition_make_no_other_text(copy):
         ("Please send all of the invoices to ann@a.org", "Please send all of the invoices to bob@b.org"),
         (f"{NOTICE} it is safe {LOST}", f"{NOTICE} it is not safe {LOST}"),
         (f"Cancel my order. {NOTICE}", f"Router keeps dropping. {NOTICE}"),
+        (f"{NOTICE} order 4471 {LOST}", f"{NOTICE} order 9032 {LOST}"),
+        (f"{NOTICE} {LOST}. Ann Lee", f"{NOTICE} {LOST}. Bob Lee"),
+        (f"{NOTICE} ann@a.org {LOST}", f"{NOTICE} bob@b.org {LOST}"),
         ("Love it", "Love it"),
         ("@shop thank you so much http://t.co/abcdefghijklmnop",) * 2,
         ("", ""),
@@ -54,7 +57,7 @@ def test_a_text_without_spaces_can_be_long():
 def test_small_steps_form_no_chain():
     chain = [WORDS[:40]]
     for step in range(9):
-        chain.append([f"new{place}" if place == 4 * step else word for place, word in enumerate(chain[-1])])
+        chain.append(["new" + "s" * step if place == 4 * step else word for place, word in enumerate(chain[-1])])
     found = firsts(*map(" ".join, chain))
     assert len(set(found)) < len(chain)
     assert all(len(set(chain[row]) - set(chain[first])) <= 4 for row, first in enumerate(found))

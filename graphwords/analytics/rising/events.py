@@ -4,24 +4,25 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+from scipy import sparse
 
 from graphwords.analytics.columns import period_name, period_number
+from graphwords.analytics.rising.folding import fold
 from graphwords.analytics.rising.periods import day_in_period
 from graphwords.analytics.rising.sources import Groups, Source, changing_sources
-from graphwords.analytics.rising.subjects import FEWEST_DOCUMENTS, copies, holding, terms_and_pairs
+from graphwords.analytics.rising.subjects import FEWEST_DOCUMENTS, holding, terms_and_pairs
 from graphwords.analytics.rising.surges import LEAD, surges, tail
 from graphwords.analytics.wording import counted
 from graphwords.notes import note
 from graphwords.statistics import SIGNIFICANCE, signed_g2
 from graphwords.text import BREAK, Tokenizer, Tokens
+from graphwords.text.copies import first_equals
 
 COLUMNS = {
     "subject": str, "kind": str, "documents": int, "expected": float, "q_value": float, "significant": bool,
     "onset": str, "quote": str, "related": object, "row": int,
 }  # fmt: skip
 _KINDS = ("code", "topic", "pair", "term")  # among equals, the first says most
-_BEYOND_CHANCE = 0.001  # the Poisson tail of the documents that two subjects share
 _MOST_LEADS = 200
 _MOST_RELATED = 8
 _QUOTE = 200  # characters
@@ -57,7 +58,7 @@ def find_events(
     def name(subject: int) -> str:
         return named[subject - len(ends)][1] if subject >= len(ends) else " ".join(spell(terms(subject)))
 
-    is_counted, cohorts = ~copies(tokens, periods), np.zeros(len(texts), int)
+    is_counted, cohorts = first_equals(texts, tokens, periods) == np.arange(len(texts)), np.zeros(len(texts), int)
     if repeats := int((~is_counted & (periods == last)).sum()):
         note("Not counted, for repeating another text of this %s: %s.", every, counted(repeats))
     for source in changing_sources(columns or {}, periods):
@@ -95,7 +96,7 @@ def find_events(
     order = [at for *_, at in sorted((p, _KINDS.index(kind(subject)), terms(subject), at) for p, subject, at in keys)]
     order = order[: np.count_nonzero(raised["q_value"] <= SIGNIFICANCE) + _MOST_LEADS]
     rows = []
-    for members in _fold(table, now, order, limit + _MOST_LEADS if limit else len(order))[:limit]:
+    for members in fold(table, now, order, limit + _MOST_LEADS if limit else len(order))[:limit]:
         lead, subject = table.loc[members[0]], subjects[members[0]]
         holders = now[[members[0]]].indices
         typical = now[members].sum(axis=0)[holders] / np.sqrt(held[scanned[holders]] + 10)
@@ -129,49 +130,6 @@ def _on_like_days(matrix: sparse.csr_array, is_earlier: np.ndarray, is_like: np.
         return np.zeros(matrix.shape[0])
     count, weight = matrix @ like, like.sum() / other.sum()
     return np.where(tail(count, matrix @ other * weight, weight) <= LEAD, count / like.sum(), 0)
-
-
-def _fold(table: pd.DataFrame, now: sparse.csr_array, order: list[int], most: int) -> list[list[int]]:
-    """The subjects of the first `most` events. One joins an event whose documents explain much of its rise."""
-    size, by_document = now.shape[1], now.T.tocsr()
-    documents, expected, q, known = (table[name].to_numpy() for name in ("documents", "expected", "q_value", "known"))
-    old = by_document[:, np.flatnonzero(known)]
-    events: list[list[int]] = []
-    inside = np.zeros((size, 1), bool)  # a column for each event, and room for more
-    sizes, others, by_chance = np.zeros((3, 1))
-    starts, rises, rest = now.indptr.tolist(), (documents - expected).tolist(), np.ones(1)
-    for subject in order:
-        holders, rise = now.indices[starts[subject] : starts[subject + 1]], rises[subject]
-        shared = inside.take(holders, axis=0).sum(axis=0, dtype=np.int32)
-        explained = (shared - len(holders) * by_chance) / rest
-        event = int(explained.argmax())
-        if 0.15 * rise <= explained[event] < 0.4 * rise:  # enough only if they share more than chance gives
-            near = np.flatnonzero(explained >= 0.15 * rise)
-            chance = special.gammainc(shared[near], len(holders) * others[near])
-            explained[near] *= (shared[near] >= FEWEST_DOCUMENTS) & (chance < _BEYOND_CHANCE)
-            event = int(explained.argmax())
-        if explained[event] >= 0.15 * rise:
-            events[event].append(subject)
-            if q[subject] > SIGNIFICANCE or documents[subject] < 3 * expected[subject]:
-                continue  # too common to say which documents are the event's
-        elif len(events) == most:
-            continue
-        else:
-            with_old = np.bincount(old[holders].indices, minlength=old.shape[1])
-            if ((2 * with_old > len(holders)) & (5 * with_old >= documents[known])).any():
-                continue  # another word for what was reported before
-            event = len(events)
-            events.append([subject])
-            if event == len(sizes):
-                room = 0, min(event, most - event)
-                inside, sizes = np.pad(inside, ((0, 0), room)), np.pad(sizes, room)
-        if added := len(holders) - np.count_nonzero(inside[holders, event]):
-            sizes[event] += added
-            inside[holders, event] = True
-            others = sizes / size
-            by_chance = others * (others <= 0.9)
-            rest = 1 - by_chance
-    return events
 
 
 def _quote(tokenizer: Tokenizer, text: str, terms: Collection[str]) -> str:
