@@ -60,7 +60,7 @@ def apart() -> None:
         rows = read_corpus(name)
         background, labels = [row["text"] for row in rows], {row["text"]: str(row["label"]) for row in rows}
         for variety, is_alike in ((1, False), (5, False), (5, True)):
-            two = 0
+            two = single = 0
             for seed in range(TRIALS):
                 texts, days = weekly(random.Random(seed), background)
                 if is_alike:
@@ -68,8 +68,10 @@ def apart() -> None:
                 for row in range(2 * PLANTED):
                     texts[-1 - row] += " " + WORDINGS[(seed + row % 2) % len(WORDINGS)][row // 2 % variety]
                 places = len(texts) - 1 - scan(texts, days, "week").query("significant")["row"]
-                two += sorted(places[places < 2 * PLANTED] % 2) == [0, 1]
-            print(f"{name:14} {variety} wordings{', one label' * is_alike}: a row each in {two} of {TRIALS}")
+                shown = places[places < 2 * PLANTED] % 2
+                two += set(shown) == {0, 1}
+                single += sorted(shown) == [0, 1]
+            print(f"{name:14} {variety} wordings{', one label' * is_alike}: {two} apart, {single} with one row each")
 
 
 def shuffled() -> None:

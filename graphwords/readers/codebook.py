@@ -46,6 +46,9 @@ def read_codebook(source: Any, encoding: str | None = None, separator: str | Non
                 # Passing over a condition would widen its code.
                 if re.match(r"\w+\s*!?[=<>]", cells[column]):
                     raise InputError(f"{place}: {cells[column]!r} is a condition, so head its column `where 2`.")
+            for day in (cells[column] for column, start in starts.items() if start and cells[column]):
+                if not re.match(r"\d{4}(-|$)", day):  # a spreadsheet may have made it a count of days
+                    raise InputError(f"{place}: {day!r} is not a date as a codebook has them. Write it as 2024-01-31.")
             if code and conditions:
                 rules.append(Rule(place, code, conditions))
             elif code or conditions:

@@ -11,7 +11,7 @@ from graphwords.readers.plain_text import TextFile, batched
 from graphwords.readers.table import RawRows
 
 _START = re.compile(r"\s*(FN .*\s+VR \d|PT [A-Z]\s*[\r\n](AU|TI|AF|BA|CA) )")
-_FIELD = re.compile(r"([A-Z][A-Z0-9])(?: (.*))?")
+_FIELD = re.compile(r"([A-Z][A-Z0-9])(?:\s(.*))?")
 _ITEM_A_LINE = frozenset({"AU", "AF", "BA", "BF", "BE", "CA", "GP", "C1", "CR"})
 
 

@@ -77,14 +77,14 @@ def test_two_events_are_two_rows():
     assert alarms(table) == ["battery", "strike"]
 
 
-@pytest.mark.parametrize(("others", "rows"), [(0, 2), (60, 1)])
+@pytest.mark.parametrize(("others", "rows"), [(1, 2), (30, 1)])
 def test_a_shared_word_joins_two_events_only_if_it_rises_outside_them_too(others, rows):
     table = weeks()
     for week in range(7):
         plant(table, week, 50, ["hold"], skip=400)
     plant(table, 6, 40, ["rebook hold", "rebook"])
     plant(table, 6, 40, ["stranded hold", "stranded"], skip=100)
-    plant(table, 6, others // 2, ["hold"], skip=200)
+    plant(table, 6, others, ["hold"], skip=200)
     assert len(alarms(table)) == rows
 
 

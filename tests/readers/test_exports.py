@@ -171,7 +171,7 @@ def test_web_of_science_keywords_are_no_ids(read, title):
 
 
 def test_tagged_records_join_their_lines_and_must_end(read):
-    text = "FN Clarivate\nVR 1.0\nPT J\nAU Ash, B\n   Oak, C\nTI Wind\n   farms\nAB We model\nUT WOS:1\nER\n\nEF"
+    text = "FN Clarivate\nVR 1.0\nPT J\nAU Ash, B\n   Oak, C\nTI Wind\n   farms\nAB\xa0We model\nUT WOS:1\nER\n\nEF"
     table = read(text, "savedrecs.txt")
     assert seen(table) == [("WOS:1", "Wind farms\x1eWe model", None)]
     assert table.extra["au"].to_list() == ["Ash, B; Oak, C"]

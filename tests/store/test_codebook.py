@@ -140,6 +140,9 @@ def test_the_file_round_trips_and_goes_onto_another_corpus(survey):
         Path("bad.csv").write_text(f"code,where\na,has=bag\n{row}\n")
         with pytest.raises(GraphwordsError, match="row 3"):
             survey.codebook_import("bad.csv")
+    Path("bad.csv").write_text("code,where,since\na,has=bag,46090\n")
+    with pytest.raises(GraphwordsError, match="row 2: '46090' is not a date"):
+        survey.codebook_import("bad.csv")
     assert coded(survey) == before
     survey.drop()
     assert survey.cypher("MATCH (c:Code) RETURN c").empty
@@ -177,7 +180,7 @@ def test_a_code_keeps_its_meaning_when_topics_change(corpus):
     assert coded(corpus) == before | {"part": [], "rest": []}
     assert "'part' names topic" in notes(corpus.codebook())
     corpus.load(TICKETS, text=["subject", "body"], replace=True)
-    assert "'mine, renamed', which this corpus lacked" in notes(corpus.codebook_import("codes.csv"))
+    assert "names the topic 'mine, renamed'" in notes(corpus.codebook_import("codes.csv"))
     corpus.codebook_export("again.csv")
     assert Path("again.csv").read_bytes() == Path("codes.csv").read_bytes()
     corpus.topics(meaning=False)
