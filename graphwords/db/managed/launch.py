@@ -4,6 +4,7 @@ import logging
 import re
 import shlex
 import shutil
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -25,6 +26,11 @@ _FLAGS = (
     "-XX:Tier4MinInvocationThreshold=6000",
     "-XX:Tier4CompileThreshold=150000",
     "-XX:Tier4BackEdgeThreshold=200000",
+    # Compiling takes a third of a young server's time, and half as long with less inlining.
+    "-XX:MaxInlineLevel=6",
+    "-XX:FreqInlineSize=100",
+    "-XX:InlineSmallCode=600",
+    *["-XX:+UseTransparentHugePages"] * (sys.platform == "linux"),
     # End, and say so, when the heap is so full that little but collecting gets done.
     "-XX:GCTimeLimit=80",
     "-XX:GCHeapFreeLimit=10",
