@@ -35,11 +35,12 @@ newer-jars: install
 # The downloads mostly wait, so they run beside the linters.
 test: install
 	$(MAKE) -j4 lint chromium jars newer-jars
+	$(BIN)/python -m compileall -q graphwords
 	$(BIN)/pytest -n 2 --dist loadgroup --durations 10
 
 benchmarks: install
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock --group benchmarks
-	for name in weights loads release commands classifier discovery review topics rising review; do $(BIN)/python -m benchmarks.$$name $(CORPORA) || exit; done
+	for name in weights loads release commands classifier discovery topics topic_speed rising review; do $(BIN)/python -m benchmarks.$$name $(CORPORA) || exit; done
 
 # The lower bounds in pyproject.toml, tried on the tests that need no server. Needs the oldest Python that we support.
 minimums: install

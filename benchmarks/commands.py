@@ -21,6 +21,8 @@ EVERYTHING = """
 load in.jsonl
 stats
 documents --where label=earn
+documents --where 'match="oil price*"~3 OR barrel*'
+duplicates
 *hide said
 *unhide said
 terms
@@ -37,16 +39,28 @@ context oil prices
 compare --where label=earn
 compare --where label=earn --pairs
 trend price --every month
-*topics
+*topics --no-meaning
+*topics --refit --meaning
 topics --across month
+*topics --rename 1 earnings
+*topics --merge 2,3
+*topics --split 1
+*codebook add oil --where has=oil
+codebook --across month
+codebook suggest oil
+rising --every month
 search oil price
+search oil price --meaning
 similar 0
+similar 0 --meaning
 *keywords
 cypher 'RETURN 1'
 queries
 *features -o x.npz
 *features in.jsonl -o x.npz
 *evaluate
+*review
+*review --unlabelled
 *train -o x.model
 predict x.model in.jsonl --format csv
 explain x.model 'oil prices fell'

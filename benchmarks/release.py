@@ -1,5 +1,6 @@
 """Whole commands beside those of version 0.1.0, in the same run: python -m benchmarks.release CORPORA."""
 
+import compileall
 import os
 import shlex
 import subprocess
@@ -40,9 +41,11 @@ def versions() -> tuple[Path, Path]:
     subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, WORK / "release"], check=True)
     subprocess.run(["git", "-C", WORK / "release", "checkout", "--quiet", RELEASE], check=True)
     for version in (ROOT, WORK / "release"):
+        compileall.compile_dir(version / "graphwords", quiet=1)  # as an installer does
         with folder() as db:
             run(version, "demo", "--db", db)
             run(version, "topics", "--db", db)
+            run(version, "load", corpus_file("cranfield"), "--replace", "--db", db)  # through the importer
     return ROOT, WORK / "release"
 
 
