@@ -5,6 +5,8 @@ import mmap
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
 from itertools import pairwise
 from operator import call
 from typing import Any, TypeVar
@@ -66,11 +68,13 @@ def map_threads(function: Callable[[Item], Result], items: Sequence[Item], n_job
     return list(stream_threads(function, items, n_jobs))
 
 
-def together(first: Callable[[], Item], second: Callable[[], Result], n_jobs: int | None) -> tuple[Item, Result]:
-    """The results of two jobs, which run at once if `n_jobs` allows."""
-    jobs: list[Callable[[], Any]] = [first, second]
-    one, other = map_threads(call, jobs, n_jobs)
-    return one, other
+def together(*jobs: Callable[[], Any], n_jobs: int | None = sys.maxsize) -> list[Any]:
+    """The results of jobs that run at once. Their notes reach the caller's answer.
+
+    By default each has a thread, which suits reads that the server works on.
+    """
+    bound = [partial(copy_context().run, job) for job in jobs]
+    return map_threads(call, bound, min(thread_count(n_jobs), len(jobs)))
 
 
 def room(length: int, dtype: type) -> np.ndarray:

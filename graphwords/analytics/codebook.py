@@ -11,7 +11,6 @@ import pandas as pd
 from graphwords.analytics.coding import report_gaps
 from graphwords.analytics.columns import CODE, NO_VALUE, column_values, grouping, headings, items_of, roles_of
 from graphwords.analytics.compare import key_rows
-from graphwords.analytics.counts import together
 from graphwords.analytics.means import MEAN_COLUMNS, with_means
 from graphwords.analytics.rankings import best, words
 from graphwords.analytics.selection import Selection, held_out
@@ -20,6 +19,7 @@ from graphwords.db.view import View
 from graphwords.errors import InputError
 from graphwords.loader.codes import kept_codes
 from graphwords.notes import note
+from graphwords.threads import together
 
 _COLUMNS = ("code", "documents", "share")
 _SAMPLE = 2_000  # documents, with and without a code

@@ -9,7 +9,7 @@ from graphwords.analytics.choices import LIMIT
 from graphwords.analytics.columns import column_values, grouping, groups, headings
 from graphwords.analytics.conditions import Where, parse
 from graphwords.analytics.copies import equal_texts, on_both_sides, repeats
-from graphwords.analytics.counts import counts_in, prepare_to_count, together
+from graphwords.analytics.counts import counts_in, prepare_to_count
 from graphwords.analytics.memo import reading_ahead
 from graphwords.analytics.pairs import usual_wordings
 from graphwords.analytics.rankings import best, named, relaxing
@@ -19,6 +19,7 @@ from graphwords.db.view import View
 from graphwords.errors import InputError
 from graphwords.notes import note
 from graphwords.statistics import SIGNIFICANCE, benjamini_hochberg, log_ratio, p_values, signed_g2
+from graphwords.threads import together
 
 FEWEST_DOCUMENTS = 5
 COLUMNS = ("score", "documents", "against", "share", "against_share", "log_ratio", "q_value", "significant")

@@ -4,8 +4,7 @@ The collection's graph and the labels' graphs hold their counts. For a few other
 graphs. For many, they are counted again in the texts.
 """
 
-from collections.abc import Callable, Sequence
-from contextvars import copy_context
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -20,7 +19,7 @@ from graphwords.analytics.selection import Selection, held_out, select, stored_s
 from graphwords.db.view import View
 from graphwords.graph.tallies import tally_edges, tally_terms
 from graphwords.text.light import LightTokenizer
-from graphwords.threads import map_threads
+from graphwords.threads import map_threads, together
 
 READERS = 4
 # From so many nodes in the documents' graphs, reading their texts again is quicker than adding the graphs up.
@@ -68,11 +67,6 @@ def prepare_to_count(view: View) -> None:
     """Work for the time in which a large store finds a selection's documents."""
     if stored_size(view)["nodes"] >= _LARGE_STORE:
         LightTokenizer(view.settings).prepare()
-
-
-def together(*reads: Callable[[], Any]) -> list[Any]:
-    """The results of reads that the server can work on at the same time."""
-    return map_threads(lambda task: task[0].run(task[1]), [(copy_context(), read) for read in reads], len(reads))
 
 
 def table(lists: dict[str, list[Any]], keys: Sequence[str]) -> pd.DataFrame:

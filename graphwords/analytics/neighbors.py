@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from graphwords.analytics.choices import ASSOCIATIONS, LIMIT
-from graphwords.analytics.counts import degree_sums, prepare_to_count, table, together
+from graphwords.analytics.counts import degree_sums, prepare_to_count, table
 from graphwords.analytics.lookup import find_term
 from graphwords.analytics.memo import per_view, reading_ahead
 from graphwords.analytics.rankings import best, named, relaxing
@@ -14,6 +14,7 @@ from graphwords.db.view import View
 from graphwords.notes import note
 from graphwords.settings import choose
 from graphwords.statistics import npmi, signed_g2
+from graphwords.threads import together
 
 FEWEST_DOCUMENTS = {"llr": 2, "count": 1, "npmi": 5, "jaccard": 2}
 

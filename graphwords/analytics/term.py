@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from graphwords.analytics.columns import column_values
-from graphwords.analytics.counts import together
 from graphwords.analytics.lookup import find_term, occurrences
 from graphwords.analytics.neighbors import associates
 from graphwords.analytics.selection import Selection
 from graphwords.db.view import View
 from graphwords.graph.label_weight import label_weight
 from graphwords.notes import note
+from graphwords.threads import together
 
 _LISTED = 10
 

@@ -49,7 +49,7 @@ class TextGraphs:
         of_all, of_labels = together(
             lambda: summary(Graphs(tokens, Groups.union(rows), settings, inner)),
             lambda: score_graphs(tokens, labels, settings, label_score, inner) if labels and label_score else None,
-            outer,
+            n_jobs=outer,
         )
         return weighting.columns(*of_all, len(rows), of_labels)
 

@@ -29,7 +29,7 @@ _TYPE_NAMES: dict[Any, str] = {pl.Boolean: ":boolean", pl.Date: ":date", pl.Date
 
 
 class ImportFiles:
-    """Node and relationship files in a directory. Nodes get consecutive ids, in the order in which they are read."""
+    """Node and relationship files in a directory. Nodes get consecutive ids, in the order of adding."""
 
     def __init__(self, directory: Path) -> None:
         self._directory = directory

@@ -1,8 +1,10 @@
 import threading
 
+import pandas as pd
 import pytest
 
-from graphwords.threads import map_threads, stream_threads
+from graphwords.notes import note, with_notes
+from graphwords.threads import map_threads, stream_threads, together
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2, 5])
@@ -35,3 +37,14 @@ def test_a_stream_that_is_given_up_leaves_no_thread():
     assert next(stream) == 0
     stream.close()
     assert set(threading.enumerate()) <= before
+
+
+def test_jobs_run_together_and_their_notes_reach_the_answer():
+    meeting = threading.Barrier(3, timeout=30)
+
+    def job():
+        note("From job %d.", meeting.wait())
+        return 1
+
+    answer = with_notes(lambda: pd.Series(together(job, job, job)))
+    assert (answer.tolist(), sorted(answer.attrs["notes"])) == ([1, 1, 1], [f"From job {n}." for n in range(3)])

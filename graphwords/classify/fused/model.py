@@ -142,7 +142,7 @@ class FusedModel:
         usual = _usual_shares(space, marks.nnz / marks.shape[1])
         units = np.concatenate([kind.share_units for kind in kinds])
         # Side by side, so that the steps of each that take one thread leave no core idle.
-        blend, members = together(blend_of_folds, lambda: members_of(np.arange(len(texts))), n_jobs)
+        blend, members = together(blend_of_folds, lambda: members_of(np.arange(len(texts))), n_jobs=n_jobs)
         shifts = np.diff(importance.log_odds) if outputs.start else importance.log_odds
         blend = replace(blend, intercepts=blend.intercepts + shifts)
         thresholds = _thresholds(np.bincount(marks.indices, minlength=marks.shape[1])) if several else None
