@@ -6,6 +6,7 @@
 import hashlib
 import random
 import sqlite3
+from collections.abc import Iterable
 from contextlib import closing
 
 import numpy as np
@@ -38,12 +39,19 @@ class CachedEncoder:
         return np.array([np.frombuffer(found[key], np.float32) for key in keys])
 
 
-def corpus_vectors(name: str) -> tuple[list[dict], np.ndarray]:
-    """A corpus's rows, or its fixed sample, and their vectors."""
+def sampled_rows(name: str) -> list[dict]:
+    """A corpus's rows, or its fixed sample."""
     rows = read_corpus(name)
-    if size := SAMPLES.get(name):
-        rows = random.Random(0).sample(rows, size)
-    return rows, load_encoder(CachedEncoder()).encode(prose(Tokenizer(Settings()), (row["text"] for row in rows)))
+    return random.Random(0).sample(rows, size) if (size := SAMPLES.get(name)) else rows
+
+
+def text_vectors(texts: Iterable[str]) -> np.ndarray:
+    return load_encoder(CachedEncoder()).encode(prose(Tokenizer(Settings()), texts))
+
+
+def corpus_vectors(name: str) -> tuple[list[dict], np.ndarray]:
+    rows = sampled_rows(name)
+    return rows, text_vectors(row["text"] for row in rows)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from graphwords.analytics.rankings import check_positive
-from graphwords.analytics.selection import Selection, selected_ids
+from graphwords.analytics.selection import Selection, held_out, selected_ids
 from graphwords.analytics.wording import counted
 from graphwords.notes import note
 from graphwords.settings import COLUMN_BREAK
@@ -20,6 +20,9 @@ def documents(selection: Selection, *, limit: int | None = None) -> pd.DataFrame
     found = selected_ids(selection, to_delete=False)
     ids, columns = found[:limit], [*_OWN_COLUMNS, *view.manifest.columns]
     note("%s%s.", counted(len(found)), f"; these are the first {len(ids):,}" * (len(ids) < len(found)))
+    if not selection.with_test and (tests := len(held_out(view).intersection(found))):
+        message = "Of these, %s in the test split. Topics, codes and terms count the other %s: add --where split!=test."
+        note(message, f"{tests:,} {'is' if tests == 1 else 'are'}", f"{len(found) - tests:,}")
     rows = [
         (row["id"], row["labels"], row["codes"], *row["values"], row["text"].replace(COLUMN_BREAK, "\n"))
         for start in range(0, len(ids), _DOCUMENTS_A_READ)

@@ -13,14 +13,14 @@ from graphwords.meaning.neighbours import unit
 from graphwords.topics.boilerplate import Passage
 from graphwords.topics.documents import Documents, membership
 
-_STEMS_A_CENTRE = 200
-_WORDS_SHARE = 0.3  # of a likeness, where there are vectors too
-# A member needs this share of the median member's likeness. By words alone, members differ far more.
-_LEAST_BY_MEANING, _LEAST_BY_WORDS = 0.5, 0.3
+_STEMS_A_CENTRE = 100
+_WORDS_SHARE = 0.5  # of a likeness, where there are vectors too
+# A member needs this share of the median member's likeness.
+_LEAST_BY_MEANING, _LEAST_BY_WORDS = 0.5, 0.5
 # A vague topic has a low median, so there are floors too.
-_UNRELATED = 0.25  # the likeness that an unrelated text can reach by meaning
-_MOST_OF_MEDIAN = 0.8  # for an encoder whose cosines are all low
-_LEAST_WEIGHT = 0.15  # of the centre's stems that a member holds, by words alone: one passing word is not enough
+_UNRELATED = 0.2  # the likeness that an unrelated text can reach by meaning
+_MOST_OF_MEDIAN = 0.6  # for an encoder whose cosines are all low
+_LEAST_WEIGHT = 0.3  # of the centre's stems that a member holds, by words alone: one passing word is not enough
 _DOUBT = 5  # documents outside the topic that every stem is taken to have, so that a rare one proves little
 _LEADING_STEMS = 5
 

@@ -9,7 +9,7 @@ from graphwords.errors import InputError
 from graphwords.notes import note
 from graphwords.progress import progress
 from graphwords.topics.centres import merged
-from graphwords.topics.finding import assign_topics, describe_topics, find_topics, split_topic
+from graphwords.topics.finding import assign_topics, describe_topics, find_topics, nearest_topics, split_topic
 from graphwords.topics.identity import renumber
 from graphwords.topics.matrix import read_members
 from graphwords.topics.record import KeptTopics, Topic
@@ -68,15 +68,15 @@ def merge(view: View, kept: KeptTopics, parts: Sequence[Topic]) -> Contents:
     gone = [topic.number for topic in others]
     ids, topics, counted = read_members(view)
     topics[np.isin(topics, gone)] = first.number
-    found = describe_topics(topics * counted, read_texts(view, ids), view.tokenizer, hidden_terms(view))[0].get(
-        first.number
-    )
+    rows = np.flatnonzero(counted)
+    texts = read_texts(view, [ids[row] for row in rows])
+    described, _ = describe_topics(topics[rows], texts, view.tokenizer, hidden_terms(view), in_parts=False)
     kept.topics = [topic for topic in kept.topics if topic not in others]
     kept.merged = {old: first.number if now in gone else now for old, now in kept.merged.items()}
     kept.merged |= {str(number): first.number for number in gone}
     if renamed := next((topic for topic in parts if topic.is_renamed), None):
         first.name, first.is_renamed, first.borrowed = renamed.name, True, renamed.borrowed
-    if found:
+    if found := described.get(first.number):
         kept.describe(first, found.name, found.terms, anew=True)
     descriptions = read_descriptions(view)
     return [
@@ -86,27 +86,42 @@ def merge(view: View, kept: KeptTopics, parts: Sequence[Topic]) -> Contents:
 
 
 def split(view: View, kept: KeptTopics, topic: Topic) -> Contents:
-    """Cut a topic in two. The larger part keeps the number, and a name that the user gave."""
-    ids, topics, _ = read_members(view)
+    """Cut a topic in two. The larger part keeps the number, and a name that the user gave.
+
+    Test documents have no say, and then join the nearer part.
+    """
+    everyone, topics, counted = read_members(view)
+    tests = [everyone[row] for row in np.flatnonzero((topics == topic.number) & ~counted)]
+    ids, topics = [everyone[row] for row in np.flatnonzero(counted)], topics[counted]
     is_member, texts, hidden = topics == topic.number, read_texts(view, ids), hidden_terms(view)
     rows = np.flatnonzero(is_member)
-    vectors = vectors_of(view, ids, is_member) if kept.encoder else None
-    if kept.encoder and len(rows) and (vectors is None or kept.encoder != view.manifest.encoder):
-        raise InputError(f"Topic {topic.number} has documents with no vector; run `graphwords topics --refit`.")
+    vectors = _stored_vectors(view, kept, topic, ids, is_member)
     theirs = None if vectors is None else vectors[rows]
     parts = split_topic([texts[row] for row in rows], view.tokenizer, hidden, theirs) if len(rows) else rows
     if not (parts == 2).any():
         raise InputError(f"Topic {topic.number} cannot be split: its documents are too few or too much alike.")
     other = kept.add()
     topics[rows[parts == 2]] = other.number
-    found, typical = describe_topics(topics, texts, view.tokenizer, hidden, vectors)
+    found, typical = describe_topics(topics, texts, view.tokenizer, hidden, vectors, in_parts=False)
+    halves = {part.number: found[part.number] for part in (topic, other)}
     for part in (topic, other):
-        kept.describe(part, found[part.number].name, found[part.number].terms, anew=True)
+        kept.describe(part, halves[part.number].name, halves[part.number].terms, anew=True)
+    contents: Contents = [member_rows((ids[row] for row in rows), topics[rows], typical[rows])]
+    if tests:
+        theirs = _stored_vectors(view, kept, topic, tests, np.ones(len(tests), bool))
+        nearest, likeness = nearest_topics(halves, read_texts(view, tests), view.tokenizer, hidden, theirs)
+        contents.append(member_rows(tests, np.where(nearest, nearest, topic.number), likeness))
     note("Topic %d is now topics %d and %d.", topic.number, topic.number, other.number)
-    return [
-        member_rows((ids[row] for row in rows), topics[rows], typical[rows]),
-        description_rows({part.number: found[part.number].description for part in (topic, other)}),
-    ]
+    return [*contents, description_rows({number: half.description for number, half in halves.items()})]
+
+
+def _stored_vectors(
+    view: View, kept: KeptTopics, topic: Topic, ids: Sequence[str], needed: np.ndarray
+) -> np.ndarray | None:
+    vectors = vectors_of(view, ids, needed) if kept.encoder else None
+    if kept.encoder and needed.any() and (vectors is None or kept.encoder != view.manifest.encoder):
+        raise InputError(f"Topic {topic.number} has documents with no vector; run `graphwords topics --refit`.")
+    return vectors
 
 
 def _report(kept: KeptTopics, earlier: dict[int, str]) -> None:

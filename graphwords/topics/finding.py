@@ -16,10 +16,13 @@ from graphwords.topics import seeds
 from graphwords.topics.associations import FEWEST_DOCUMENTS
 from graphwords.topics.centres import Centre, Description, centres_of, join, likeness_to_own, merged
 from graphwords.topics.documents import Documents, different, membership, read_documents
-from graphwords.topics.naming import name_of, telling_stems
+from graphwords.topics.naming import name_of, named_shares, telling_stems
 
 _MOST_LEARNT = 20_000  # kinds of text; more would only cut the same subjects finer
-_SMALLEST_SHARE = 0.002
+_SMALLEST_SHARE = 0.001
+# A community is cut again if so few of its members hold a word of its name, and is no topic if fewer still do.
+_VAGUE, _NAMELESS = 0.25, 0.2
+_FINER = 0.5  # of the resolution, for that cut
 _DOUBLINGS = 7
 _WORD = regex.compile(r"[\p{L}\p{M}]+|\p{So}")
 
@@ -89,14 +92,42 @@ def describe_topics(
     tokenizer: Tokenizer,
     hidden: Container[str],
     vectors: np.ndarray | None = None,
+    *,
+    in_parts: bool = True,
 ) -> tuple[dict[int, Topic], np.ndarray]:
-    """The topics that some texts already have, by any numbers, and how typical each text is of its own."""
+    """The topics that some texts already have, by any numbers, and how typical each text is of its own.
+
+    With `in_parts`, a topic that holds several communities, as a merged one does, gets a centre for each.
+    """
     documents = read_documents(texts, tokenizer, hidden, vectors)
     numbers, dense = np.unique(np.append(0, groups), return_inverse=True)
-    centres = centres_of(documents, dense[1:])
-    topics = _named(documents, dense[1:], {place: [centre] for place, centre in enumerate(centres, 1)})
-    typical = likeness_to_own(documents, centres, dense[1:]).astype(np.float64).round(4)
-    return {int(numbers[place]): topic for place, topic in topics.items()}, typical
+    groups = dense[1:]
+    parts = _parts(documents, groups) if in_parts and groups.any() else groups
+    centres = centres_of(documents, parts)
+    owners = np.zeros(len(centres) + 1, np.int64)
+    owners[parts] = groups
+    descriptions: dict[int, Description] = {}
+    for owner, centre in zip(owners[1:].tolist(), centres, strict=True):
+        descriptions.setdefault(owner, []).append(centre)
+    typical = likeness_to_own(documents, centres, parts).astype(np.float64).round(4)
+    return {int(numbers[place]): topic for place, topic in _named(documents, groups, descriptions).items()}, typical
+
+
+def _parts(documents: Documents, groups: np.ndarray) -> np.ndarray:
+    """The groups, cut where several communities lie mostly within one. Its other members go with the largest."""
+    rows = np.flatnonzero(groups)
+    members = documents.only(rows)
+    firsts, places, means = different(members.texts, members.vectors)
+    learnt, copies = _kinds(replace(members.only(firsts), vectors=means), np.bincount(places))
+    links = neighbours(np.empty((0, 0)) if learnt.vectors is None else learnt.vectors)
+    found = join(members, _learn(learnt, copies, links, 1.0))[0]
+    shared = np.zeros((groups.max() + 1, found.max() + 1), np.int64)
+    np.add.at(shared, (groups[rows], found), found > 0)
+    shared *= (2 * shared > shared.sum(axis=0)) & (shared >= FEWEST_DOCUMENTS)
+    found = np.where(shared[groups[rows], found] > 0, found, shared.argmax(axis=1)[groups[rows]])
+    parts = np.zeros_like(groups)
+    parts[rows] = np.unique(groups[rows] * shared.shape[1] + found, return_inverse=True)[1] + 1
+    return parts
 
 
 def split_topic(
@@ -104,11 +135,20 @@ def split_topic(
 ) -> np.ndarray:
     """Part 1, the larger, or part 2 for every member of a topic. All are in part 1 if they cannot be told apart."""
     found = find_topics(texts, tokenizer, hidden, vectors, number=2)
-    lenient = {
-        number: [centre | {"least": 0.0} for centre in topic.description] for number, topic in found.topics.items()
-    }
-    parts = assign_topics(lenient, texts, tokenizer, hidden, vectors)[0].clip(1)
+    parts = nearest_topics(found.topics, texts, tokenizer, hidden, vectors)[0].clip(1)
     return 3 - parts if (parts == 2).sum() > (parts == 1).sum() else parts
+
+
+def nearest_topics(
+    topics: Mapping[int, Topic],
+    texts: Sequence[str],
+    tokenizer: Tokenizer,
+    hidden: Container[str],
+    vectors: np.ndarray | None = None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `assign_topics`, for texts that must go somewhere: a slight likeness is enough."""
+    lenient = {number: [centre | {"least": 0.0} for centre in topic.description] for number, topic in topics.items()}
+    return assign_topics(lenient, texts, tokenizer, hidden, vectors)
 
 
 def _kinds(documents: Documents, copies: np.ndarray) -> tuple[Documents, np.ndarray]:
@@ -124,11 +164,12 @@ def _kinds(documents: Documents, copies: np.ndarray) -> tuple[Documents, np.ndar
 
 def _learn(documents: Documents, copies: np.ndarray, links: Links, resolution: float) -> dict[int, Description]:
     """Communities give the centres, and every document then joins the nearest, as a new one will."""
-    if documents.vectors is None:
-        groups = seeds.by_words(documents, copies, resolution)
-    else:
-        groups = seeds.by_meaning(documents.vectors, links, resolution)
     fewest = max(FEWEST_DOCUMENTS, _SMALLEST_SHARE * copies.sum())
+    groups = _large(_communities(documents, copies, resolution, links), copies, fewest)
+    for vague in np.flatnonzero(named_shares(documents, groups) < _VAGUE) + 1:
+        rows = np.flatnonzero(groups == vague)
+        parts = _communities(documents.only(rows), copies[rows], _FINER * resolution)
+        groups[rows] = (groups.max() + parts) * (parts > 0)
     groups = _large(groups, copies, fewest)
     verdicts = np.array([0, *(centre["verdict"] for centre in centres_of(documents, groups))])
     dissents = documents.verdicts * verdicts[groups] < 0
@@ -138,8 +179,16 @@ def _learn(documents: Documents, copies: np.ndarray, links: Links, resolution: f
     answers = np.arange(1, len(documents) + 1) * (join(documents, _numbered(centres))[0] == 0)
     centres += centres_of(documents, _large(answers, copies, fewest))
 
-    sizes = np.bincount(join(documents, _numbered(centres))[0], copies, len(centres) + 1)[1:]
+    groups = join(documents, _numbered(centres))[0]
+    sizes = np.bincount(groups, copies, len(centres) + 1)[1:]
+    sizes[np.flatnonzero(named_shares(documents, groups) < _NAMELESS)] = 0
     return _numbered([centre for centre, size in zip(centres, sizes, strict=True) if size >= fewest])
+
+
+def _communities(documents: Documents, copies: np.ndarray, resolution: float, links: Links | None = None) -> np.ndarray:
+    if documents.vectors is None:
+        return seeds.by_words(documents, copies, resolution)
+    return seeds.by_meaning(documents.vectors, links or neighbours(documents.vectors), resolution)
 
 
 def _numbered(centres: list[Centre]) -> dict[int, Description]:

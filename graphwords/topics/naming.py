@@ -7,6 +7,9 @@ import numpy as np
 from graphwords.topics.documents import Documents, membership
 
 _TERMS = 20
+_CANDIDATES = 60
+_LEAST_LIFT = 4  # times the share of the median other topic's documents that hold the stem
+_NAMING_STEMS = 3
 _MEMBERS_READ = 100
 _CHARACTERS_READ = 1_500
 _LONGEST_PHRASE = 3
@@ -15,18 +18,35 @@ _SECOND_SHARE = 0.25  # of the first phrase's score
 
 
 def telling_stems(documents: Documents, groups: np.ndarray) -> list[dict[int, float]]:
-    """For each group from 1, the columns that many of its documents hold and few others do, the most telling first."""
+    """For each group from 1, the columns that many of its documents hold and few others do, the most telling first.
+
+    A stem that most groups use, as abstracts use `paper`, tells of none, unless the group has no other.
+    """
     members = membership(groups)
     held, everywhere, sizes = members @ documents.cells, documents.cells.sum(axis=0), members.sum(axis=1)
-    found = []
+    by_stem, found = held.tocsc(), []
     for group, size in enumerate(sizes):
         row = held[[group]]
         outside = (everywhere[row.indices] - row.data + 0.5) / (len(documents) - size + 1)
         scores = row.data / size * np.log1p(row.data / size / outside)
-        order = np.lexsort((row.indices, -scores))[:_TERMS]
+        order = np.lexsort((row.indices, -scores))[:_CANDIDATES]
         order = order[(row.data[order] > 1) | (np.arange(len(order)) == 0)]
+        if len(others := np.setdiff1d(np.flatnonzero(sizes), group)):
+            usual = np.median(by_stem[:, row.indices[order]].toarray()[others] / sizes[others, None], axis=0)
+            stands_out = row.data[order] / size >= _LEAST_LIFT * usual
+            order = order[stands_out] if stands_out.any() else order
+        order = order[:_TERMS]
         found.append(dict(zip(row.indices[order].tolist(), scores[order].tolist(), strict=True)))
     return found
+
+
+def named_shares(documents: Documents, groups: np.ndarray) -> np.ndarray:
+    """For each group from 1, the share of its documents that hold one of its three most telling stems."""
+    shares = []
+    for group, telling in enumerate(telling_stems(documents, groups), 1):
+        held = documents.cells[groups == group][:, list(telling)[:_NAMING_STEMS]].sum(axis=1)
+        shares.append(np.count_nonzero(held) / max(len(held), 1))
+    return np.array(shares)
 
 
 def name_of(documents: Documents, rows: np.ndarray, telling: dict[int, float]) -> str:

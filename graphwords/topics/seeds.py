@@ -11,7 +11,7 @@ from graphwords.topics.documents import Documents, membership
 
 _FEWEST_TERMS = 4
 _SAME_SUBJECT = 0.8  # the cosine of two communities' centres, with the mean taken away
-_LEAST_COSINE = 0.2  # of an edge that counts, with the mean taken away and with it left in
+_LEAST_COSINE = 0.3  # of an edge that counts, with the mean taken away and with it left in
 
 
 def communities(graph: sparse.csr_array, resolution: float) -> np.ndarray:

@@ -263,3 +263,28 @@ def test_a_search_by_cells_finds_nearly_all_the_neighbours(monkeypatch):
     found = set(zip(*neighbours(vectors)[:2], strict=True))
     assert len(found) == len(exact)
     assert 0.9 < len(found & exact) / len(exact) < 1
+
+
+@both_ways
+def test_a_word_that_every_topic_uses_names_none(meaning):
+    texts, _ = written([60, 60, 60, 60])
+    texts = [f"paper. {text}" if row < 55 or row % 5 < 2 else text for row, text in enumerate(texts)]
+    topics, _ = describe_topics(np.repeat([1, 2, 3, 4], 60), *given(texts, meaning))
+    assert [set(topics[number].terms) for number in (1, 2, 3, 4)] == list(map(set, SUBJECTS))
+
+
+def test_texts_that_are_alike_but_share_no_word_are_no_topic():
+    texts, truth = written([60, 40])
+    chatter = [f"{first}{second}x" for first in "bcdfgh" for second in "aeiou"]
+    *others, vectors = given(texts + chatter, True)
+    vectors[100:] = unit(vectors[100:] + vectors[-1])
+    assert find_topics(*others, vectors).documents.tolist() == truth + [0] * 30
+
+
+@both_ways
+def test_a_merged_topic_that_is_described_anew_keeps_a_centre_for_each_part(meaning):
+    texts, truth = written([200, 30, 10])
+    topics, _ = describe_topics(np.array([0, 7, 2, 7])[truth], *given(texts, meaning))
+    stored = {number: topic.description for number, topic in topics.items()}
+    assert {number: len(centres) for number, centres in stored.items()} == {2: 1, 7: 2}
+    assert assign_topics(stored, *given(["legroom aisle", "luggage tag"], meaning))[0].tolist() == [7, 7]

@@ -125,6 +125,19 @@ def test_topics_are_merged_and_split_and_bad_edits_change_nothing(corpus):
     assert names(corpus)[2] == "mine"
 
 
+def test_test_documents_shape_no_split_and_a_list_says_how_many_it_holds(corpus):
+    corpus.topics(merge="2,3")
+    access = pd.concat([about(THEMES["access"], 2, "A"), about(THEMES["post"], 40, "P")])
+    corpus.load(access.assign(split="test"))
+    assert corpus.topics()["documents"].tolist() == [42, 30]
+    listed = corpus.documents("topic=2")
+    assert len(listed) == 84
+    assert "42 are in the test split. Topics, codes and terms count the other 42" in " ".join(listed.attrs["notes"])
+    assert len(corpus.documents(["topic=2", "split!=test"])) == 42
+    corpus.topics(split=2)
+    assert [members(corpus)[name] for name in ("T-30", "A0", "T-60", "P0")] == [2, 2, 4, 4]
+
+
 def test_a_killed_refit_is_done_wholly_or_not_at_all(corpus):
     outcomes, before = set(), (members(corpus), names(corpus))
     for point in (1, 3, 5, 6, 7, 8, 9, 12):
