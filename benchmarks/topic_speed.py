@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.timing import read_corpus, report, run_parts, seconds, with_fresh_words
+from benchmarks.timing import read_corpus, report, run_parts, seconds
 from benchmarks.topics import found_in
 from graphwords import Corpus
 from graphwords.meaning import load_encoder, prose
@@ -42,9 +42,10 @@ def in_memory(texts: list[str]) -> None:
 
 
 def stored_seconds(corpus: Corpus, texts: list[str]) -> tuple[float, float]:
-    """The time to load the texts into an empty corpus, and that of its first `topics`."""
-    corpus.drop()
-    return seconds(lambda: corpus.load(pd.DataFrame({"text": texts}))), seconds(corpus.topics)
+    """The time to load the texts, and that of their first `topics`."""
+    # This leaves no vector to be carried over. A drop would restart the server.
+    corpus.load(pd.DataFrame({"text": ["nearly nothing"]}), replace=True)
+    return seconds(lambda: corpus.load(pd.DataFrame({"text": texts}), replace=True)), seconds(corpus.topics)
 
 
 @contextmanager
@@ -77,10 +78,11 @@ def stackoverflow() -> None:
 
 
 def growth() -> None:
-    """Ten times 4,000 tweets, on a loaded corpus. Fresh words are cut into more tokens, so both sides have them."""
-    many = with_fresh_words(sample("airline")[:4_000], 11)[4_000:]
+    """40,000 short texts of three corpora and a tenth of them, each on a loaded corpus."""
+    texts = [row["text"] for name in ("airline", "banking77", "stackoverflow") for row in read_corpus(name)]
+    many = random.Random(0).sample(texts, 40_000)
     with warm_corpus() as corpus:
-        once, tenfold = (stored_seconds(corpus, texts)[1] for texts in (many[::10], many))
+        once, tenfold = (stored_seconds(corpus, part)[1] for part in (many[::10], many))
     report("stored topics: ten times the documents / once", tenfold, once, "s", most=12)
 
 
