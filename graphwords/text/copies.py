@@ -30,7 +30,9 @@ class _Text(NamedTuple):
     written: str
     words: np.ndarray
     triples: np.ndarray  # a hash of each three words in a row, with two blanks before the text and two after it
-    is_template: np.ndarray  # of each triple
+    size: int  # the words that are in no template
+    decisive: bytes  # the words that two copies cannot differ in
+    distinct: frozenset[int]
 
 
 def is_long(text: str) -> bool:
@@ -99,11 +101,13 @@ def _near(
             advance(1)
             if 2 * np.count_nonzero(sizes > 1) < len(sizes):
                 continue
-            text = _Text(texts[row], words[row], triples[row], sizes[order] > most)
+            own = words[row]
+            size, decisive = np.count_nonzero(~_within(sizes[order] > most)), own[is_decisive[own]].tobytes()
+            text = _Text(texts[row], own, triples[row], int(size), decisive, frozenset(own.tolist()))
             # Texts that share most triples almost surely share one of their lowest hashes.
             keys = hashes[(sizes > 1) & (sizes <= most)][:_KEYS].tolist()
             for other, _ in Counter(other for key in keys for other in index[key]).most_common(_TRIES):
-                if _are_alike(text, firsts[other], is_decisive) and not _are_two_cases(text, firsts[other], terms):
+                if _are_alike(text, firsts[other]) and not _are_two_cases(text, firsts[other], terms):
                     found[row] = other
                     break
             else:
@@ -125,6 +129,11 @@ def _within(marked: np.ndarray) -> np.ndarray:
     return marked[:-2] | marked[1:-1] | marked[2:]
 
 
+def _are_in(triples: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """As `np.isin`, which is slow on arrays this short."""
+    return np.fromiter(map(set(others.tolist()).__contains__, triples.tolist()), bool, len(triples))
+
+
 def _are_two_cases(one: _Text, other: _Text, terms: Sequence[str]) -> bool:
     """Whether each has a name or a number that the other lacks, as two people's tickets from one form do."""
 
@@ -138,18 +147,16 @@ def _are_two_cases(one: _Text, other: _Text, terms: Sequence[str]) -> bool:
     return has_its_own(one, other) and has_its_own(other, one)
 
 
-def _are_alike(one: _Text, other: _Text, is_decisive: np.ndarray) -> bool:
-    short, long = sorted((one, other), key=lambda text: len(text.words))
-    size, added = int((~_within(short.is_template)).sum()), len(long.words) - len(short.words)
-    if size < _WORDS_TO_ADD_TO or added > _MOST_ADDED * size:
-        return False
-    if not np.array_equal(short.words[is_decisive[short.words]], long.words[is_decisive[long.words]]):
+def _are_alike(one: _Text, other: _Text) -> bool:
+    short, long = (one, other) if len(one.words) <= len(other.words) else (other, one)
+    size, added = short.size, len(long.words) - len(short.words)
+    if size < _WORDS_TO_ADD_TO or added > _MOST_ADDED * size or short.decisive != long.decisive:
         return False
     if short.words.tobytes() in long.words.tobytes():
         return True
-    if size < _WORDS_TO_CHANGE:
+    if size < _WORDS_TO_CHANGE or len(long.distinct - short.distinct) > _MOST_CHANGED * size:
         return False
-    changed = [~_within(np.isin(own.triples, rest.triples)) for own, rest in ((short, long), (long, short))]
+    changed = [~_within(_are_in(own.triples, rest.triples)) for own, rest in ((short, long), (long, short))]
     # Where each has three words in a row that the other lacks, each says something of its own.
     is_rewritten = all((~_within(~marks)).any() for marks in changed)
     return not is_rewritten and max(int(marks.sum()) for marks in changed) <= _MOST_CHANGED * size

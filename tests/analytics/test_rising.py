@@ -88,6 +88,15 @@ def test_a_shared_word_joins_two_events_only_if_it_rises_outside_them_too(others
     assert len(alarms(table)) == rows
 
 
+def test_a_subject_that_is_mostly_in_another_events_documents_is_no_row_in_a_small_period():
+    table = weeks((40,) * 9)
+    plant(table, 8, 16, ["login"])
+    plant(table, 8, 8, ["version"], skip=11)
+    first = scan(table).query("significant")
+    assert first["subject"].tolist() == ["login"]
+    assert "version" in first["related"][0]
+
+
 def test_shuffled_dates_raise_an_alarm_in_at_most_one_period_in_ten():
     table = weeks((300,) * 6)
     plant(table, 5, 60)

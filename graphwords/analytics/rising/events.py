@@ -1,12 +1,14 @@
 """From texts, days and columns to the events of the last period."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from graphwords.analytics.columns import period_name, period_number
+from graphwords.analytics.counts import together
 from graphwords.analytics.rising.folding import fold
 from graphwords.analytics.rising.periods import day_in_period
 from graphwords.analytics.rising.sources import Groups, Source, changing_sources
@@ -43,7 +45,10 @@ def find_events(
     periods, last = places[day_of], len(numbers) - 1
     tokens = tokenizer.encode(texts) if tokens is None else tokens
     is_shown = ~pd.Index(tokens.terms, dtype=object).isin(hidden)
-    matrix, ends = terms_and_pairs(tokens, is_shown, tokenizer.settings.window)
+    (matrix, ends), firsts = together(
+        partial(terms_and_pairs, tokens, is_shown, tokenizer.settings.window),
+        partial(first_equals, texts, tokens, periods),
+    )
     named = [(kind, name, rows) for kind, groups in (themes or {}).items() for name, rows in groups.items()]
     matrix = sparse.vstack([matrix, *(holding(rows, 0 * rows, (1, len(texts))) for *_, rows in named)], format="csr")
 
@@ -58,7 +63,7 @@ def find_events(
     def name(subject: int) -> str:
         return named[subject - len(ends)][1] if subject >= len(ends) else " ".join(spell(terms(subject)))
 
-    is_counted, cohorts = first_equals(texts, tokens, periods) == np.arange(len(texts)), np.zeros(len(texts), int)
+    is_counted, cohorts = firsts == np.arange(len(texts)), np.zeros(len(texts), int)
     if repeats := int((~is_counted & (periods == last)).sum()):
         note("Not counted, for repeating another text of this %s: %s.", every, counted(repeats))
     for source in changing_sources(columns or {}, periods):
@@ -92,8 +97,10 @@ def find_events(
 
     now = tested[:, scanned]
     raised = table[table["p"] <= LEAD]
-    keys = zip(raised["p"].tolist(), subjects[raised.index].tolist(), raised.index.tolist(), strict=True)
-    order = [at for *_, at in sorted((p, _KINDS.index(kind(subject)), terms(subject), at) for p, subject, at in keys)]
+    kinds = [np.where(ends[:, 1] == BREAK, _KINDS.index("term"), _KINDS.index("pair"))]
+    kinds += [[_KINDS.index(own)] for own, *_ in named]
+    ties = np.column_stack([np.concatenate(kinds), np.pad(ends, ((0, len(named)), (0, 0)))])[subjects[raised.index]]
+    order = raised.index[np.lexsort((*ties.T[::-1], raised["p"]))].tolist()
     order = order[: np.count_nonzero(raised["q_value"] <= SIGNIFICANCE) + _MOST_LEADS]
     rows = []
     for members in fold(table, now, order, limit + _MOST_LEADS if limit else len(order))[:limit]:

@@ -24,6 +24,7 @@ from graphwords.notes import note
 from graphwords.statistics import SIGNIFICANCE
 from graphwords.text import Vocabulary
 from graphwords.text.light import LightTokenizer
+from graphwords.text.rules import is_address
 from graphwords.topics.record import kept_topics
 
 
@@ -35,13 +36,16 @@ def rising(selection: Selection, every: str | None = None, at: Day = None, limit
     with ThreadPoolExecutor(1) as loader:  # loads the libraries while the server reads
         loader.submit(import_module, "graphwords.analytics.rising.events")
         loader.submit(tokenizer.prepare)
+        loader.submit(is_address, "@")  # compiles its pattern
         every, days = _days_to_read(selection, every, at)
         ids = sorted(days)
         texts = texts_of(view, ids)
     read = [*manifest.columns, *[CODE] * bool(manifest.codes), *["topic"] * (manifest.topics is not None)]
-    reads = (partial(column_values, view, column) for column in read)
-    tokens, hidden, *groups = together(partial(tokenizer.encode, texts), partial(hidden_terms, view), *reads)
-    values = dict(zip(read, groups, strict=True))
+    # One read at a time, so that the server leaves a core to the tokeniser.
+    tokens, (hidden, values) = together(
+        partial(tokenizer.encode, texts),
+        lambda: (hidden_terms(view), {name: column_values(view, name) for name in read}),
+    )
     from graphwords.analytics.rising.events import find_events
 
     places = Vocabulary(ids).places
