@@ -98,7 +98,7 @@ def find_events(
     now = tested[:, scanned]
     raised = table[table["p"] <= LEAD]
     kinds = [np.where(ends[:, 1] == BREAK, _KINDS.index("term"), _KINDS.index("pair"))]
-    kinds += [[_KINDS.index(own)] for own, *_ in named]
+    kinds += [np.array([_KINDS.index(own)]) for own, *_ in named]
     ties = np.column_stack([np.concatenate(kinds), np.pad(ends, ((0, len(named)), (0, 0)))])[subjects[raised.index]]
     order = raised.index[np.lexsort((*ties.T[::-1], raised["p"]))].tolist()
     order = order[: np.count_nonzero(raised["q_value"] <= SIGNIFICANCE) + _MOST_LEADS]
