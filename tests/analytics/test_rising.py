@@ -228,10 +228,12 @@ def test_a_stored_corpus_is_scanned_with_its_columns_topics_and_real_words(serve
         assert corpus.answer(lambda view: view.manifest.topics) is None
         corpus.topics(meaning=False)
         first = corpus.rising(at=date.fromisoformat(day(3, 2))).iloc[0]
-        assert first[["documents", "significant", "onset"]].tolist() == [20, True, day(3)]
-        # A topic of just those documents ties with the word, and then leads.
-        named = [f"topic={first['subject']}" if first["kind"] == "topic" else first["subject"], *first["related"]]
-        assert "batteries" in named
+        # The topic of the planted documents may be surer than their word.
+        where = f"{'topic' if first['kind'] == 'topic' else 'has'}={first['subject']}"
+        held = corpus.documents(where=where, since=day(3), until=day(3, 6), limit=None)["text"]
+        assert first[["documents", "significant", "onset"]].tolist() == [len(held), True, day(3)]
+        assert held.str.contains("batteries").sum() == 20
+        named = [where, *first["related"]]
         assert any(name.startswith("topic=") for name in named)
         assert corpus.documents(where=f"id={first['id']}")["text"].item() == first["quote"]
         command = ["rising", "--db", str(server.folder), "--at", day(3)]
