@@ -8,6 +8,8 @@ from typing import Any
 
 import pandas as pd
 
+from graphwords.analytics.breakdown import with_groups
+from graphwords.analytics.calendar import named_period
 from graphwords.analytics.coding import report_gaps
 from graphwords.analytics.columns import CODE, NO_VALUE, column_values, grouping, headings, items_of, roles_of
 from graphwords.analytics.compare import key_rows
@@ -37,20 +39,23 @@ def codebook(
         note("There are no codes yet. `graphwords codebook add NAME --where CONDITION` makes one.")
         return pd.DataFrame(columns=_COLUMNS)
     names, about = [code.name for code in codes], []
-    if across:
+    is_over_time = bool(across and named_period(view, across))
+    if across and not is_over_time:
         sizes, cells, without = _crossed(selection, across)
     else:
         members = {name: _members(selection, name) for name in names}
         sizes = Counter({name: len(ids) for name, ids in members.items()})
         uncoded = selection.members.difference(*members.values())
-        without, about = len(uncoded), _about(view, uncoded, selection.members - uncoded)
+        without, about = len(uncoded), [] if across else _about(view, uncoded, selection.members - uncoded)
     names.sort(key=lambda name: -sizes[name])
     table = pd.DataFrame({"code": names, "documents": [sizes[name] for name in names]})
     table["share"] = table["documents"] / selection.size
     selection.report()
     if mean:
         table = with_means(table, selection, mean, [_members(selection, name) for name in names])
-    if across:
+    if across and is_over_time:
+        table = with_groups(table, selection, [members[name] for name in names], across, shares, _COLUMNS)
+    elif across:
         columns = headings(across, cells, (*_COLUMNS, *MEAN_COLUMNS))
         totals = {columns[value]: counts[None] for value, counts in cells.items()}
         counts = pd.DataFrame({columns[value]: [own[name] for name in names] for value, own in cells.items()})

@@ -1,5 +1,6 @@
 """The documents' columns, by the names that people know them by, and the periods that dates fall in."""
 
+from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from datetime import date, timedelta
@@ -172,6 +173,16 @@ def period_name(number: int, every: str) -> str:
         return (date.min + timedelta(number * _DAYS[every])).isoformat()
     year, part = divmod(number, 12 // _MONTHS[every])
     return {"month": f"{year:04}-{part + 1:02}", "quarter": f"{year:04}-Q{part + 1}", "year": f"{year:04}"}[every]
+
+
+def period_days(name: str, every: str) -> tuple[str, str]:
+    """The first and the last day of a named period."""
+    if every in _DAYS:
+        first = date.fromisoformat(name)
+        return name, date.fromordinal(min(first.toordinal() + _DAYS[every] - 1, date.max.toordinal())).isoformat()
+    year, _, part = name.partition("-")
+    last = int(part.lstrip("Q") or 1) * _MONTHS[every]
+    return f"{year}-{last - _MONTHS[every] + 1:02}-01", f"{year}-{last:02}-{monthrange(int(year), last)[1]}"
 
 
 def period_range(moments: Collection[str], every: str) -> range:

@@ -37,6 +37,7 @@ def pairs(
 
     rows = best(relaxing(scored, FEWEST_DOCUMENTS[by], min_documents), limit)
     answer = usual_wordings(view, rows.index, selection.members).join(rows.reset_index(drop=True))
+    answer.attrs["terms"] = list(rows.index)  # A pair's words may be phrases, and so cannot be told apart again.
     return answer[["pair", "score", "count", "documents", "wording"]]
 
 

@@ -69,11 +69,16 @@ def _listed(seeds: list[str], shown: dict[str, str]) -> str:
 
 def _seeds(view: View, code: Code, leaning: list[str]) -> list[str]:
     """The words of a code's rules among those `leaning` to its documents, which leaves out any that it excludes."""
+    return rule_terms(view, code, leaning)[:_MOST_SEEDS] or leaning[:_KEY_TERMS]
+
+
+def rule_terms(view: View, code: Code, among: list[str]) -> list[str]:
+    """Those of some terms that a code's rules name, or that fit their wildcards."""
     typed = " ".join(clause.typed.partition("=")[2] for clause in code.clauses if clause.built_in in ("has", "match"))
     named = set(view.tokenizer.terms(typed))
     for pattern in re.findall(r"[\w*?]*[*?][\w*?]*", typed):
-        named.update(fitting(leaning, pattern.lower() if view.settings.lowercase else pattern))
-    return [term for term in leaning if term in named][:_MOST_SEEDS] or leaning[:_KEY_TERMS]
+        named.update(fitting(among, pattern.lower() if view.settings.lowercase else pattern))
+    return [term for term in among if term in named]
 
 
 def _by_company(view: View, selection: Selection, terms: list[str], seeds: list[str]) -> np.ndarray:

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from graphwords.analytics.choices import PERIODS
-from graphwords.analytics.columns import column_values, find_column, groups, headings
+from graphwords.analytics.breakdown import with_groups
+from graphwords.analytics.calendar import named_period
+from graphwords.analytics.columns import column_values
 from graphwords.analytics.means import MEAN_COLUMNS, numbers_of, with_means
 from graphwords.analytics.memo import per_view
 from graphwords.analytics.search import row_limit, snippet
 from graphwords.analytics.selection import Selection
-from graphwords.analytics.trend import calendar
 from graphwords.analytics.wording import counted
 from graphwords.db.view import View
 from graphwords.errors import InputError
@@ -54,10 +54,11 @@ def topics(
         quoted = [_quotes(view, typical[topic], terms[topic], quotes) for topic in shown]
         table["quotes"] = pd.Series([list(passages) for passages in quoted], dtype=object)
         table["quote_ids"] = pd.Series([list(passages.values()) for passages in quoted], dtype=object)
+    members = [column_values(view, "topic")[topic] for topic in shown] if mean or across else []
     if mean:
-        table = with_means(table, selection, mean, [column_values(view, "topic")[topic] for topic in shown])
+        table = with_means(table, selection, mean, members)
     if across:
-        table = _with_groups(table, selection, across, shares)
+        table = with_groups(table, selection, members, across, shares, _TABLE_COLUMNS)
     without = table.attrs["without_topic"] = selection.size - sum(sizes.values())
     selection.report()
     if not kept.topics:
@@ -82,7 +83,7 @@ def check_listing(across: str | None, shares: bool, quotes: int | None, limit: i
 def check_across(selection: Selection, across: str | None, mean: str | None) -> None:
     """Raise what a listing of this selection would, for an unknown value or column."""
     if selection.size and across:
-        _period(selection.view, across)
+        named_period(selection.view, across)
     if mean:
         numbers_of(selection.view, mean)
 
@@ -131,45 +132,6 @@ def _quotes(view: View, typical: dict[str, Any], terms: Collection[str], wanted:
         if len(quotes) < wanted:
             quotes.setdefault(snippet(view.tokenizer, text, terms), name)
     return quotes
-
-
-def _with_groups(table: pd.DataFrame, selection: Selection, across: str, shares: bool) -> pd.DataFrame:
-    """The table with a column for each group: how many of its documents, or what share, have the row's topic.
-
-    Periods add `change`: the topic's share of the later half of the periods less its share of the earlier half.
-    `attrs["groups"]` has each of those columns' documents.
-    """
-    view = selection.view
-    period = _period(view, across)
-    members = [frozenset(column_values(view, "topic")[topic]) for topic in table["topic"]]
-    found = _by_period(view, period, selection) if period else groups(view, across, selection.members)
-    names = list(found if period else headings(across, found, _TABLE_COLUMNS).values())
-    sizes = pd.Series(list(map(len, found.values())), names, int)
-    counts = pd.DataFrame([[len(row.intersection(ids)) for ids in found.values()] for row in members], columns=names)
-    if period and (half := len(names) // 2):
-        early, late = (counts[part].sum(axis=1) / sizes[part].sum() for part in (names[:half], names[-half:]))
-        table = table.assign(change=late - early)
-    attrs = table.attrs | {"groups": sizes.to_dict()}
-    table = pd.concat([table, counts / sizes if shares else counts], axis=1)
-    table.attrs = attrs
-    return table
-
-
-def _period(view: View, across: str) -> str | None:
-    """The period that is meant, unless a file had a column of that name."""
-    name = across.lower()
-    if name in PERIODS and name not in map(str.lower, (*view.manifest.columns, *view.manifest.roles.get("label", ()))):
-        return name
-    return "month" if find_column(view, across) == "date" else None
-
-
-def _by_period(view: View, period: str, selection: Selection) -> dict[str, list[str]]:
-    """The dated documents of every period from the first to the last."""
-    names, places = calendar(view, selection, period)
-    found: dict[str, list[str]] = {name: [] for name in names}
-    for document, place in places.items():
-        found[names[place]].append(document)
-    return found
 
 
 def topical_terms(view: View, selection: Selection) -> pd.DataFrame:

@@ -1,25 +1,22 @@
 """Shares of documents over time."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
+from graphwords.analytics.calendar import calendar
 from graphwords.analytics.choices import PERIODS, SHARES_OF
-from graphwords.analytics.columns import column_values, groups, headings, period_name, period_number, period_range
+from graphwords.analytics.columns import column_values, groups, headings
 from graphwords.analytics.forms import report_forms
 from graphwords.analytics.lookup import find_subject, occurrences
 from graphwords.analytics.matching import matching
 from graphwords.analytics.selection import Selection, selection_of
-from graphwords.analytics.wording import counted
 from graphwords.db.view import View
 from graphwords.errors import InputError
 from graphwords.notes import note
 from graphwords.settings import choose
 
-MOST_PERIODS = 50_000
-_READABLE_PERIODS = 110
 _COLUMNS = ("period", "documents", "total", "share")
 
 
@@ -64,13 +61,9 @@ def trend(
         hits = [len(found.intersection(ids)) for ids in parts.values()]
         totals = [len(ids if is_of_group else found) for ids in parts.values()]
         return _table(list(parts), np.array(hits), np.array(totals))
-    periods, period_of = calendar(view, base, every)
-
-    def counts(ids: Iterable[str]) -> np.ndarray:
-        tallied = Counter(map(period_of.get, ids))
-        return np.array([tallied[index] for index in range(len(periods))], np.int64)
-
-    answer = _table(periods, counts(found), counts(base.members))
+    periods = calendar(base, every)
+    counts = periods.counts
+    answer = _table(periods.names, counts(found), periods.sizes)
     if across is not None:
         parts = groups(view, across, base.members if is_of_group else selection.members)
         shares = {
@@ -78,6 +71,7 @@ def trend(
             for value, name in headings(across, parts, _COLUMNS).items()
         }
         answer = answer.join(pd.DataFrame(shares))
+    answer.attrs["thin"] = periods.thin
     return answer
 
 
@@ -112,21 +106,3 @@ def _table(periods: list[str], documents: np.ndarray, totals: np.ndarray) -> pd.
 def _shares(documents: np.ndarray, totals: np.ndarray) -> np.ndarray:
     """A period with no documents has no share."""
     return np.divide(documents, totals, out=np.full(len(totals), np.nan), where=totals > 0)
-
-
-def calendar(view: View, selection: Selection, every: str | None) -> tuple[list[str], dict[str, int]]:
-    """The names of all periods from the first document's to the last's, and each dated document's place among them."""
-    dates = column_values(view, "date")
-    days = {name: moment[:10] for moment, ids in dates.items() for name in ids if name in selection.members}
-    if undated := selection.size - len(days):
-        note("Left out for having no date: %s.", counted(undated))
-    distinct = set(days.values())
-    fitting = (unit for unit in ("week", "month", "quarter") if len(period_range(distinct, unit)) <= _READABLE_PERIODS)
-    every = every or next(fitting, "year")
-    if len(numbers := period_range(distinct, every)) > MOST_PERIODS:
-        raise InputError(
-            f"From {min(distinct)} to {max(distinct)} is {counted(len(numbers), every)}, and the limit is "
-            f"{MOST_PERIODS:,}. Choose a longer --every, or narrow it with --since and --until."
-        )
-    places = {day: period_number(day, every) - numbers.start for day in distinct}
-    return [period_name(number, every) for number in numbers], {name: places[day] for name, day in days.items()}

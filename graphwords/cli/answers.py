@@ -107,6 +107,10 @@ def show_trend(output: Output, frame: "pd.DataFrame") -> None:
     else:
         output.show(table, bar=main)
     click.echo()
+    if main == "share" or crossed:  # A thin period sets no scale.
+        shares = [name for name in (main, *crossed) if name != "documents"]
+        frame = frame.copy()
+        frame.loc[frame["period"].isin(frame.attrs.get("thin", ())), shares] = math.nan
     for name in (main, *crossed):
         top = frame[name].max() if name == "documents" else _percent(frame[name].max())
         peak = f"highest {top} in {frame['period'][frame[name].fillna(0).idxmax()]}"
@@ -150,7 +154,8 @@ def show_topics(output: Output, table: "pd.DataFrame", shares: bool) -> None:
     if "change" in table:
         shown["change"] = [f"{change:+.1%}" for change in table["change"]]
     if "change" in table and len(sizes) > _MOST_PERIODS:
-        lines = list(map(_sparkline, (cells if shares else cells / list(sizes.values())).to_numpy().tolist()))
+        rates = cells / [math.nan if name in table.attrs["thin"] else 1 if shares else sizes[name] for name in sizes]
+        lines = list(map(_sparkline, rates.to_numpy().tolist()))
         if _OTHER_CELLS + len(sizes) <= room:
             shown[f"from {cells.columns[0]}"] = lines
         else:

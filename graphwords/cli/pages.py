@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from graphwords.analytics.choices import PERIODS
 from graphwords.cli import options as shared
 from graphwords.cli.guard import Destination
 from graphwords.cli.output import Output
@@ -52,15 +53,20 @@ def dashboard(corpus: "Corpus", output: Output, launch: bool, folder: str | None
     help="The page.",
 )
 @click.option("--title", help="Its heading.")
+@click.option("--across", metavar="COLUMN", help="Break the topics, codes and labels down by a column.")
+@click.option("--mean", metavar="COLUMN", help="Add each one's mean, such as that of a score.")
+@click.option("--every", type=shared.choice(*PERIODS), help="The trends' period.  [default: what suits the dates]")
 @shared.selection_options
 @_stored_options
 def report(corpus: "Corpus", output: Output, path: str, **options: Any) -> None:
-    """Write one HTML page for people without Neo4j.
+    """Write one HTML page of findings, for people without Neo4j.
 
-    It works offline, and has a network with its passages, top terms, topics, labels and trends.
+    It has the topics, codes and labels with their trends, what is rising, and a network of terms. It works offline,
+    and a click on a count shows documents behind it.
 
     \b
     Example:
+      graphwords report --across product --mean score
       graphwords report -o march.html --since 2026-03 --until 2026-03 --title "Tickets in March"
     """
     output.show(corpus.report(path, **options))

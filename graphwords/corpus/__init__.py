@@ -612,15 +612,21 @@ class Corpus:
 
     def report(
         self, path: FilePath = "report.html", title: str | None = None, where: Where = None, since: Day = None,
-        until: Day = None,
+        until: Day = None, *, across: str | None = None, mean: str | None = None, every: str | None = None,
     ) -> pd.DataFrame:  # fmt: skip
-        """Write one offline HTML page about the corpus or a selection; topics are found if none are kept."""
-        from graphwords.pages.report import write_report
+        """Write one offline HTML page of findings on the corpus or a selection; topics are found if none are kept.
+
+        Its topics, codes and labels are broken down `across` a column, with the `mean` of a column, and drawn over
+        time by `every` day, week, month, quarter or year.
+        """
+        from graphwords.pages.report import check_options, write_report
 
         with protecting(self._store.inputs):
             target = check_output(path, ".html", ".htm")
+            self.answer(lambda view: check_options(view, across, mean, every))
             self._keep_topics()
-            return self._ask(write_report, where, since, until, path=target, title=title)
+            options = {"title": title, "across": across, "mean": mean, "every": every}
+            return self._ask(write_report, where, since, until, path=target, **options)
 
     def export(
         self, path: FilePath, *, document: str | None = None, label: str | None = None, where: Where = None,

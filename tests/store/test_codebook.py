@@ -57,7 +57,7 @@ def test_codes_overlap_and_serve_as_a_column(survey):
     for across, expected in {
         "region": {"north": [3, 1], "south": [1, 1], "(none)": [0, 0]},
         "label": {"x": [2, 1], "y": [2, 1], "(none)": [0, 0]},
-        "month": {"2026-01": [2, 1], "2026-02": [2, 1], "(none)": [0, 0]},
+        "month": {"change": [2 / 4 - 2 / 2, 1 / 4 - 1 / 2], "2026-01": [2, 1], "2026-02": [2, 1]},
         "code": {"Bags": [4, 1], "late": [1, 2], "(none)": [0, 0]},
     }.items():
         crossed = survey.codebook(across=across)

@@ -38,7 +38,7 @@ def find_events(
     """What rose in the last of two or more periods, the surest first. `row` is the quoted text's.
 
     `days` are ISO 8601 dates. `themes` has the groups of `topic` and `code`, and `spell` turns stems into words.
-    `tokens` are the texts', if the caller has them.
+    `tokens` are the texts', if the caller has them. `attrs` has `every`, the last `period`, and each row's `terms`.
     """
     day_of, distinct = pd.factorize(np.array(days, object))
     numbers, places = np.unique([period_number(day, every) for day in distinct], return_inverse=True)
@@ -102,7 +102,7 @@ def find_events(
     ties = np.column_stack([np.concatenate(kinds), np.pad(ends, ((0, len(named)), (0, 0)))])[subjects[raised.index]]
     order = raised.index[np.lexsort((*ties.T[::-1], raised["p"]))].tolist()
     order = order[: np.count_nonzero(raised["q_value"] <= SIGNIFICANCE) + _MOST_LEADS]
-    rows = []
+    rows, subjects_terms = [], []
     for members in fold(table, now, order, limit + _MOST_LEADS if limit else len(order))[:limit]:
         lead, subject = table.loc[members[0]], subjects[members[0]]
         holders = now[[members[0]]].indices
@@ -118,7 +118,10 @@ def find_events(
         onset, q = period_name(int(numbers[lead["onset"]]), every), lead["q_value"]
         sized = lead["documents"], round(lead["expected"], 2)
         rows.append((name(subject), kind(subject), *sized, q, q <= SIGNIFICANCE, onset, quote, related, row))
-    return pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
+        subjects_terms.append(terms(subject))
+    events = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
+    events.attrs = {"every": every, "period": period_name(int(numbers[last]), every), "terms": subjects_terms}
+    return events
 
 
 def _telling(terms: sparse.csr_array, source: Source) -> np.ndarray:

@@ -1,54 +1,57 @@
 """One offline HTML page about a selection: gathering its parts and filling in its template."""
 
-import base64
-import io
-from collections import defaultdict
-from datetime import date
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from graphwords.analytics.calendar import named_period
+from graphwords.analytics.choices import PERIODS
+from graphwords.analytics.columns import column_values
+from graphwords.analytics.means import numbers_of
 from graphwords.analytics.selection import Selection
-from graphwords.analytics.topics import topics
 from graphwords.analytics.wording import counted
-from graphwords.cells import plain, write_csv
+from graphwords.db.view import View
 from graphwords.errors import InputError
 from graphwords.files import replacing
 from graphwords.notes import with_notes
-from graphwords.pages.report import sections
+from graphwords.pages.report import findings, sections, tables
+from graphwords.pages.report.breakdowns import Across, Timeline
+from graphwords.pages.report.findings import noted
+from graphwords.pages.report.headlines import headlines
 from graphwords.pages.report.network import network
+from graphwords.pages.report.samples import Samples
+from graphwords.pages.report.subjects import Subject, term_of
 from graphwords.progress import progress
+from graphwords.settings import choose
 
-_QUOTES = 5
 _COLOURS = 10
+_TERMS_CHARTED = 10
 
 
-class Table:
-    """The rows behind a picture with their notes, and the same as a CSV file inside a link."""
-
-    def __init__(self, name: str, frame: pd.DataFrame) -> None:
-        self.name, self.columns = name, list(frame.columns)
-        self.notes = frame.attrs.get("notes", [])
-        self.rows = [list(map(plain, row)) for row in frame.itertuples(index=False)]
-        self.records = [dict(zip(self.columns, row, strict=True)) for row in self.rows]
-
-    @property
-    def link(self) -> str:
-        content = io.StringIO()
-        write_csv(content, self.columns, self.rows)
-        # Without the mark, Excel takes the file for the system's code page.
-        return "data:text/csv;base64," + base64.b64encode(content.getvalue().encode("utf-8-sig")).decode()
+def check_options(view: View, across: str | None, mean: str | None, every: str | None) -> None:
+    """Refuse a slip before any time goes into finding topics."""
+    choose("period", every or "week", PERIODS)
+    period = named_period(view, across) if across and across.lower() != "topic" else None
+    if period and every not in (None, period):
+        raise InputError(f"--across {across} and --every {every} each choose the period; give one of them.")
+    if (period or every) and not column_values(view, "date"):
+        raise InputError(f"The documents have no dates to count by {period or every}. Load them with --date COLUMN.")
+    if mean:
+        numbers_of(view, mean)
 
 
-def write_report(selection: Selection, path: Path, title: str | None) -> pd.DataFrame:
+def write_report(
+    selection: Selection, path: Path, title: str | None, across: str | None, mean: str | None, every: str | None
+) -> pd.DataFrame:
     """Write the page, and give its file and the number of documents that it rests on."""
-    if not selection.size:
+    size, notes = noted(lambda: selection.size)
+    if not size:
         raise InputError(f"There is nothing to report on in {selection.describe()}.{selection.left_out()}")
-    selection.report()
-    with progress("Writing the report"):
-        parts = with_notes(lambda: _parts(selection), quiet=True)
+    said = noted(selection.report)[1]
+    if across and (period := named_period(selection.view, across)):
+        across, every = None, period
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -56,72 +59,55 @@ def write_report(selection: Selection, path: Path, title: str | None) -> pd.Data
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"cell": _cell, "percent": _percent}
-    page = templates.get_template("report.html.j2").render(parts, title=title or "What the documents say")
+    templates.filters |= {one.__name__: one for one in (tables.cell, tables.figure, tables.percent, tables.with_code)}
+    templates.filters["counted"] = counted
+    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+
+    def page() -> str:
+        parts = _parts(selection, across, mean, every) | {"title": title or "What the documents say", "said": said}
+        parts["cautions"] = [*notes, *filter(None, [selection.left_out().strip()]), *parts["cautions"]]
+        return templates.get_template("report.html.j2", globals=parts).render()
+
+    with progress("Writing the report"):
+        content = with_notes(page, quiet=True)
     with replacing(path) as file:
-        file.write(page.encode(errors="replace"))
-    return pd.DataFrame([{"file": str(path), "documents": selection.size}])
+        file.write(content.encode(errors="replace"))
+    return pd.DataFrame([{"file": str(path), "documents": size}])
 
 
-def _parts(selection: Selection) -> dict[str, Any]:
-    found = with_notes(lambda: topics(selection, quotes=_QUOTES))
-    picture = network(selection)
-    ranked = with_notes(lambda: sections.rankings(selection))
-    sizes, key_terms = sections.labels(selection)
-    charted = ranked["term"][ranked["ranking"] == "topical"].tolist() or [node["word"] for node in picture["nodes"]]
-    frames = {
-        "network": _edge_table(picture),
-        "terms": ranked,
-        "topics": found,
-        "labels": key_terms,
-        "trends": with_notes(lambda: sections.trends(selection, found, charted)),
-        "settings": sections.settings(selection),
-    }
-    tables = {name: Table(name, frame) for name, frame in frames.items()}
-    trends: dict[str, dict[str, list]] = defaultdict(lambda: defaultdict(list))
-    for row in tables["trends"].records:
-        trends["The largest topics" if row["topic"] else "The most topical terms"][row["name"]].append(row)
-    span = sections.date_span(selection)
-    drawn = dict.fromkeys(node["topic"] for node in picture["nodes"] if node["topic"])
+def _parts(selection: Selection, across: str | None, mean: str | None, every: str | None) -> dict[str, Any]:
+    view, samples = selection.view, Samples(selection)
+    timeline, cautions = noted(lambda: Timeline(selection, every))
+    groups = Across(selection, across) if across else None
+    topics = findings.of_topics(selection, mean)
+    others = findings.of_codes(selection, mean, samples), findings.of_labels(selection, mean, samples)
+    lists = [found for found in (topics, *others) if found.rows]
+    ranked, ranking_notes = noted(lambda: sections.rankings(selection))
+    topical = [term_of(view, row["term"]) for row in ranked.records if row["ranking"] == "topical"]
+    terms = findings.of_terms(selection, mean, topical[: _TERMS_CHARTED * bool(timeline)])
+    for found in (*lists, terms):
+        if timeline and found.rows:
+            timeline.add_to(found)
+        if groups and found is not terms:
+            groups.add_to(found)
+    rising = sections.what_rises(selection, every, lists) if timeline else None
     return {
-        "facts": [
-            selection.describe(),
-            *[counted(len(sizes), "label")] * bool(sizes),
-            *[counted(len(found), "topic")] * bool(len(found)),
-            *([" to ".join(map(date.isoformat, sorted(set(span))))] if span else []),
-        ],
-        "tables": tables,
-        "network": picture,
-        "colours": dict(zip(drawn, range(1, _COLOURS + 1), strict=False)),
-        "topics": tables["topics"].records,
-        "without_topic": found.attrs["without_topic"],
-        "labels": list(sizes.items())[: sections.MOST_LABELS],
-        "label_count": len(sizes),
-        "trends": trends,
+        "everyone": Subject("All documents", selection.members),
+        "conditions": [condition.typed for condition in selection.conditions],
+        "cautions": cautions if column_values(view, "date") else [],
+        "headlines": headlines(lists, rising, mean),
+        "topics": topics,
+        "codes": others[0],
+        "labels": others[1],
+        "terms": terms,
+        "timeline": timeline,
+        "across": groups,
+        "mean": mean,
+        "rising": rising,
+        "network": network(selection),
+        "ranked": ranked,
+        "ranking_notes": ranking_notes,
+        "settings": tables.Table("settings", sections.settings(selection)),
+        "colours": {row["topic"]: colour for colour, row in enumerate(topics.rows[:_COLOURS], 1)},
+        "samples": samples,
     }
-
-
-def _edge_table(picture: dict[str, Any]) -> pd.DataFrame:
-    nodes, rows = picture["nodes"], []
-    for edge in picture["edges"]:
-        one, other = nodes[edge["source"]], nodes[edge["target"]]
-        topic = one["topic"] if one["topic"] == other["topic"] else None
-        rows.append((one["word"], other["word"], topic, edge["documents"], edge["score"]))
-    return pd.DataFrame(rows, columns=["source", "target", "topic", "documents", "score"], dtype=object)
-
-
-def _cell(value: Any) -> str:
-    match value:
-        case bool():
-            return "yes" if value else "no"
-        case int():
-            return f"{value:,}"
-        case float():
-            return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
-        case list():
-            return "; ".join(map(_cell, value))
-    return "" if value is None else str(value)
-
-
-def _percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.01 else f"{share:.0%}"

@@ -1,7 +1,8 @@
-"""Places for the labelled boxes of a small network: none overlaps another, and nothing is random."""
+"""Places for the boxes and lines of a small network: none hides another, and nothing is random."""
 
 import networkx as nx
 import numpy as np
+from scipy.spatial import KDTree
 
 _EDGE = np.array([92.0, 58.0])  # an edge's length across and down, since words are wider than tall
 _GAP = np.array([18.0, 18.0])
@@ -12,6 +13,10 @@ _STEP = 14.0
 _ASPECT = 1.35
 _PULL = 0.1  # towards the middle
 _ALONG = np.linspace(0.15, 0.85, 8)[:, None, None]
+_BENDS = (0, 14, -14, 26, -26, 40, -40, 56, -56, 80, -80)  # how far an edge's middle may be from the straight line
+_CURVE = np.linspace(0, 1, 49)[:, None]
+_CLEARANCE = 7
+_CROSSING = 20  # how much of an edge may be near others, as it is where two cross
 
 
 def arrange(sizes: np.ndarray, edges: list[tuple[int, int, float]]) -> np.ndarray:
@@ -31,6 +36,31 @@ def arrange(sizes: np.ndarray, edges: list[tuple[int, int, float]]) -> np.ndarra
         centres[island] = boxes[: len(island), :2]
         taken = np.vstack([taken, boxes])
     return centres - (centres - sizes / 2).min(axis=0, initial=np.inf)
+
+
+def bends(centres: np.ndarray, sizes: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Each edge's control point as a quadratic curve. One bends where it would lie under a box or along another."""
+    starts, stops = centres[ends[:, 0]], centres[ends[:, 1]]
+    controls, lengths = (starts + stops) / 2, np.hypot(*(stops - starts).T)
+    curves = _curve(starts[:, None], controls[:, None], stops[:, None])
+    for edge in np.argsort(-lengths, kind="stable").tolist():
+        sideways = (stops[edge] - starts[edge])[::-1] * [1, -1] / lengths[edge]
+        others = KDTree(np.delete(curves, edge, axis=0).reshape(-1, 2))
+        choices = controls[edge] + 2 * np.outer(_BENDS, sideways)
+        points = _curve(starts[edge], choices[:, None], stops[edge])
+        under = (abs(points[:, :, None] - centres) < sizes / 2 + 3).all(axis=3)
+        is_open = ~under[:, :, ends[edge]].any(axis=2)
+        step = lengths[edge] / len(_CURVE)
+        hidden = (is_open & under.any(axis=2)).sum(axis=1) * step
+        crowded = (is_open & (others.query(points)[0] < _CLEARANCE)).sum(axis=1) * step
+        allowed = np.minimum(_CROSSING, is_open.sum(axis=1) * step / 2)
+        best = (2 * hidden + 2 * np.maximum(crowded - allowed, 0) + np.abs(_BENDS) / 3).argmin()
+        controls[edge], curves[edge] = choices[best], points[best]
+    return controls
+
+
+def _curve(start: np.ndarray, control: np.ndarray, stop: np.ndarray) -> np.ndarray:
+    return (1 - _CURVE) ** 2 * start + 2 * _CURVE * (1 - _CURVE) * control + _CURVE**2 * stop
 
 
 def _shape(distances: np.ndarray, ends: np.ndarray, sizes: np.ndarray) -> np.ndarray:

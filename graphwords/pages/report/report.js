@@ -1,8 +1,9 @@
 "use strict";
 // The documents' words only ever become text nodes.
-const passages = JSON.parse(document.getElementById("passage-data").textContent);
-const panel = document.querySelector("#passages > div");
-const parts = [...document.querySelectorAll("[data-passages]")];
+const { samples, passages } = JSON.parse(document.getElementById("sample-data").textContent);
+const panel = document.getElementById("passages");
+const picture = document.querySelector(".picture");
+const edges = [...document.querySelectorAll(".edge")];
 
 function element(tag, ...children) {
   const made = document.createElement(tag);
@@ -10,39 +11,66 @@ function element(tag, ...children) {
   return made;
 }
 
-function passage({ id, pieces }) {
-  const marked = pieces.map((piece, place) => (place % 2 ? element("mark", piece) : piece));
-  const item = element("li", ...marked, " ", element("cite", id));
+// Every second piece goes into the tag.
+const marked = (pieces, tag) => pieces.map((piece, place) => (place % 2 ? element(tag, piece) : piece));
+
+function passage(row) {
+  const [id, ...pieces] = passages[row];
+  const item = element("li", ...marked(pieces, "mark"), " ", element("cite", id));
   item.dir = "auto";
   return item;
 }
 
-function choose(chosen) {
-  const own = chosen.dataset.passages;
+function show(chosen) {
   const ends = (part) => part.dataset.ends?.split(" ") ?? [];
-  for (const part of parts) {
-    part.classList.toggle("chosen", part === chosen);
-    part.classList.toggle("near", ends(part).includes(own) || ends(chosen).includes(part.dataset.passages));
+  document.querySelector(".chosen")?.classList.remove("chosen");
+  chosen.classList.add("chosen");
+  for (const part of document.querySelectorAll(".node, .edge")) {
+    part.classList.toggle("near", ends(part).includes(chosen.dataset.node) || ends(chosen).includes(part.dataset.node));
   }
-  panel.querySelector("h3").textContent = passages[own].title;
-  panel.querySelector("p").textContent = passages[own].note;
-  panel.querySelector("ol").replaceChildren(...passages[own].rows.map(passage));
-  panel.scrollTop = 0;
+  const [title, note, command, rows] = samples[chosen.dataset.sample];
+  panel.querySelector("h3").textContent = title;
+  panel.querySelector("#how-many").replaceChildren(...marked(note.split("`"), "code"));
+  panel.querySelector("#listing").textContent = command;
+  panel.querySelector("ol").replaceChildren(...rows.map(passage));
+  panel.querySelector(".scroll").scrollTop = 0;
 }
 
-for (const part of parts) {
-  part.addEventListener("click", () => choose(part));
-  part.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" || event.key === " ") {
-      event.preventDefault();
-      choose(part);
+// Edges are wider to the pointer than to the eye, so where several are in reach the nearest is meant.
+function meant(event) {
+  const target = event.target.closest("[data-sample]");
+  if (!edges.includes(target) || event.type === "keydown") return target;
+  const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(target.getScreenCTM().inverse());
+  let [nearest, least] = [target, Infinity];
+  for (const path of document.elementsFromPoint(event.clientX, event.clientY).filter((one) => one.matches(".reach"))) {
+    for (let along = path.getTotalLength(); along > 0; along -= 2) {
+      const point = path.getPointAtLength(along);
+      const distance = Math.hypot(point.x - at.x, point.y - at.y);
+      if (distance < least) [nearest, least] = [path.parentNode, distance];
     }
-  });
+  }
+  return nearest;
 }
-if (parts.length) choose(document.querySelector(".node"));
+
+function choose(event) {
+  const chosen = meant(event);
+  if (!chosen) return;
+  event.preventDefault();
+  show(chosen);
+  panel.classList.add("open");
+}
+
+addEventListener("click", choose);
+picture?.addEventListener("keydown", (event) => ["Enter", " "].includes(event.key) && choose(event));
+picture?.addEventListener("pointermove", (event) => {
+  const pointed = meant(event);
+  edges.forEach((edge) => edge.classList.toggle("pointed", edge === pointed));
+});
+addEventListener("keydown", (event) => event.key === "Escape" && panel.classList.remove("open"));
+document.getElementById("close").addEventListener("click", () => panel.classList.remove("open"));
+show(document.querySelector("#headlines button") ?? document.querySelector("[data-sample]"));
 
 // On a phone the picture is wider than the page.
-const picture = document.querySelector(".picture");
 picture?.scrollTo((picture.scrollWidth - picture.clientWidth) / 2, 0);
 
 // The layout had to guess the reader's fonts.

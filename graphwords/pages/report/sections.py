@@ -1,80 +1,68 @@
-"""The report's rankings, labels, trends and settings, from the answers of the commands."""
+"""What is rising, the rankings and the settings, from the answers of the commands."""
 
-from datetime import date
 from pathlib import PurePath
+from typing import Any
 
 import pandas as pd
 
-from graphwords.analytics.columns import column_values
-from graphwords.analytics.compare import COLUMNS, keyness
+from graphwords.analytics.calendar import dated
+from graphwords.analytics.columns import period_days
 from graphwords.analytics.pairs import pairs
-from graphwords.analytics.rankings import best, named
+from graphwords.analytics.rising.question import rising
 from graphwords.analytics.selection import Selection
 from graphwords.analytics.terms import terms
-from graphwords.analytics.topics import topical_terms
-from graphwords.analytics.trend import trend
+from graphwords.errors import InputError
+from graphwords.pages.report.findings import Findings, noted, read_terms
+from graphwords.pages.report.subjects import command, in_period, near, term_of, with_terms
+from graphwords.pages.report.tables import Table
 from graphwords.topics.record import kept_topics
 
-MOST_LABELS = 200
 _RANKED = 15
-_TERMS_A_LABEL = 8
-_CHARTS = 12
-_DAYS_SHOWN = 35
 
 
-def rankings(selection: Selection) -> pd.DataFrame:
+def what_rises(selection: Selection, every: str | None, lists: list[Findings]) -> dict[str, Any] | None:
+    """The `events` of the last `period`. None if there is no earlier one to set it against."""
+    try:
+        events, notes = noted(lambda: rising(selection, every))
+    except InputError:
+        return None
+    unit, name = events.attrs["every"], events.attrs["period"]
+    first, last = period_days(name, unit)
+    period = in_period(name, unit, (document for document, day in dated(selection).items() if first <= day <= last))
+    themes = {(found.kind, subject.title): subject for found in lists for subject in found.subjects}
+    subjects = []
+    for event, texts in zip(events.itertuples(), events.attrs["terms"], strict=True):
+        whole = (near if texts[1:] else with_terms)(selection, *texts) if texts else themes[event.kind, event.subject]
+        subject = whole._replace(title=event.subject).within(period)
+        if len(subject.ids) != event.documents:
+            remark = f"The finding counts {event.documents:,}: it takes copies once, and leaves out a new source."
+            subject = subject._replace(remark=f"{remark} {subject.remark}")
+        subjects.append(subject)
+    table = Table("rising", events, subjects)
+    listed = command(selection, "rising", *(["--every", every] if every else []))
+    return {
+        "events": table.records,
+        "table": table,
+        "period": period.title,
+        "every": unit,
+        "notes": notes,
+        "command": listed,
+    }
+
+
+def rankings(selection: Selection) -> Table:
     """Rows of ranking, term, score and documents."""
     first = terms(selection, limit=_RANKED)
-    found = {
-        "keyness" if "significant" in first else "pagerank": first,
-        "topical": topical_terms(selection.view, selection).head(_RANKED),
-        "pairs": pairs(selection, limit=_RANKED).rename(columns={"pair": "term"}),
-    }
-    return pd.DataFrame(
-        [(name, row.term, row.score, row.documents) for name, rows in found.items() for row in rows.itertuples()],
-        columns=["ranking", "term", "score", "documents"],
-    )
-
-
-def labels(selection: Selection) -> tuple[dict[str, int], pd.DataFrame]:
-    """The size of each label that some documents have and some lack, largest first; and the first ones' key terms."""
-    view, everyone = selection.view, selection.members
-    found = {name: everyone.intersection(ids) for name, ids in column_values(view, "label").items()}
-    names = sorted(
-        (name for name, ids in found.items() if ids and ids != everyone), key=lambda label: (-len(found[label]), label)
-    )
-    rows = []
-    for name in names[:MOST_LABELS]:
-        key_terms = best(keyness(view, found[name], everyone - found[name], "terms", None), _TERMS_A_LABEL)
-        rows += [(name, *row) for row in named(view, key_terms, COLUMNS).itertuples(index=False)]
-    return {name: len(found[name]) for name in names}, pd.DataFrame(rows, columns=["label", "term", *COLUMNS])
-
-
-def trends(selection: Selection, topics: pd.DataFrame, words: list[str]) -> pd.DataFrame:
-    """Rows of topic, name, period, documents, total and share; none unless the dates span some periods."""
-    columns = ["topic", "name", "period", "documents", "total", "share"]
-    if not (span := date_span(selection)) or not (len(topics) or words):
-        return pd.DataFrame(columns=columns)
-    every = "day" if (span[1] - span[0]).days < _DAYS_SHOWN else None
-    parts = []
-    if len(topics):
-        crossed = trend(selection, every=every, across="topic")
-        column = {name.removeprefix("topic="): name for name in crossed}
-        for row in topics.head(_CHARTS).itertuples():
-            share, total = crossed[column[row.name]], crossed["documents"]
-            counts = {"documents": (share * total).fillna(0).round().astype(int), "total": total, "share": share}
-            parts.append(crossed[["period"]].assign(topic=row.topic, name=row.name, **counts))
-    parts += [trend(selection, word, every=every).assign(topic=None, name=word) for word in words[:_CHARTS]]
-    rows = pd.concat(part.astype({"topic": object}) for part in parts)[columns]
-    used = rows["period"][rows["total"] > 0]
-    return rows[rows["period"].between(used.min(), used.max())] if used.nunique() > 1 else rows.head(0)
-
-
-def date_span(selection: Selection) -> tuple[date, date] | None:
-    """The days of the first and the last document."""
-    dates = column_values(selection.view, "date")
-    days = [date.fromisoformat(moment[:10]) for moment, ids in dates.items() if not selection.members.isdisjoint(ids)]
-    return (min(days), max(days)) if days else None
+    found = {"keyness" if "significant" in first else "pagerank": first}
+    found["topical"] = terms(selection, "topical", limit=_RANKED)
+    texts = [term_of(selection.view, word) for rows in found.values() for word in rows["term"]]
+    read_terms(selection, texts)
+    found["pairs"] = pairs(selection, limit=_RANKED).rename(columns={"pair": "term"})
+    subjects = [with_terms(selection, text) for text in texts]
+    for pair, ends in zip(found["pairs"]["term"], found["pairs"].attrs["terms"], strict=True):
+        subjects.append(near(selection, *ends)._replace(title=pair))
+    rows = [(name, row.term, row.score, row.documents) for name, rows in found.items() for row in rows.itertuples()]
+    return Table("terms", pd.DataFrame(rows, columns=["ranking", "term", "score", "documents"]), subjects)
 
 
 def settings(selection: Selection) -> pd.DataFrame:
