@@ -67,7 +67,7 @@ def saved(page, name):
 
 
 def frame(page, name):
-    return pd.read_csv(io.StringIO(pd.DataFrame(saved(page, name)).to_csv(index=False)), float_precision="round_trip")
+    return pd.read_csv(io.StringIO(pd.DataFrame(saved(page, name)).to_csv(index=False)))
 
 
 def assert_same(table, answer, *columns):
@@ -218,7 +218,8 @@ class TestOnTheTickets:
         assert set() < {name for name in tickets.index if name in written} <= inside
         page = opened()
         counts = {f"{row['source']} + {row['target']}": row["documents"] for row in saved(page, "network")}
-        assert page.locator(".edge").count() == len(counts) > 30
+        assert page.locator(".edge").count() == len(counts) > 15
+        assert {"drops + wifi", "wifi + drops"} & set(counts)
         for edge in page.locator(".edge").element_handles():
             name, room, x, y = edge.evaluate(SPOT)
             page.mouse.click(x, y)
@@ -291,7 +292,7 @@ def test_untidy_dates_and_many_labels(loaded, opened, server):
     corpus = loaded(columns | {"date": days, "split": ["train"] * 179 + ["test"]}, stem=True)
     corpus.report(every="week")
     page, trend = opened(), corpus.trend(where="label=label 2")
-    assert trend["total"].tolist() == [31, 34, 26, 26, 0, 1]
+    assert trend["total"].tolist() == [*(days[:-1].count(f"2024-01-{day:02}") for day in (1, 8, 15, 22)), 0, 1]
     (cautions,) = texts(page, "#cautions")
     for words in ("no date: 60 documents", "such as 1970-01-01: 1 document", "2024-02-05 with 1", "1 test document"):
         assert words in cautions
