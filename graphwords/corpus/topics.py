@@ -171,7 +171,7 @@ def _encode(view: View, kept: KeptTopics, request: Request) -> str:
     if is_default and view.settings.language != "english" and not kept.meaning:
         return "since the default encoder knows only English; --refit --encoder takes another"
     try:
-        vectors.keep(view, request.encoder, for_refit=True)
+        vectors.keep(view, request.encoder)
     except EncoderUnavailableError as error:
         if request.meaning or request.encoder is not None or kept.meaning:
             raise

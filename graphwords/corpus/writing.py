@@ -14,6 +14,7 @@ from graphwords.db.manifest import Manifest, State, read_manifest
 from graphwords.db.view import View
 from graphwords.errors import InputError
 from graphwords.notes import note
+from graphwords.topics.record import kept_topics
 
 if TYPE_CHECKING:
     from graphwords.loader.plan import Load, Plan
@@ -165,7 +166,22 @@ def keep_vectors(store: Store, encoder: object = None) -> None:
 
     if not store.answer(lambda view: vectors.are_kept(view, encoder)):
         with store.changing() as view:
+            _refuse_other_encoder(view, encoder)
             vectors.keep(view, encoder)
+
+
+def _refuse_other_encoder(view: View, encoder: object) -> None:
+    """Only a refit may replace the vectors that the stored topics were found from."""
+    from graphwords.vectors import choose_encoder
+
+    kept = kept_topics(view.manifest)
+    if kept.topics and kept.encoder:
+        name = choose_encoder(view, encoder).name
+        if name not in (kept.encoder, view.manifest.encoder):
+            raise InputError(
+                f"The stored topics rest on the vectors of {kept.encoder}, which those of {name} would replace. "
+                "Nothing was changed. Leave out --encoder, or first give it to `graphwords topics --refit`."
+            )
 
 
 def _remembered(manifest: Manifest | None, replace: bool) -> "Remembered":

@@ -16,7 +16,6 @@ from graphwords.meaning import Encoder, EncoderUnavailableError, load_encoder, p
 from graphwords.notes import note
 from graphwords.progress import progress
 from graphwords.queries import cypher
-from graphwords.topics.record import kept_topics
 
 _AT_ONCE = 1_000  # documents; a kill loses the work on two batches at most
 _OBJECT = "the Python object "
@@ -52,20 +51,11 @@ def are_kept(view: View, encoder: object = None) -> bool:
     return is_same and view.manifest.keeps_vectors and not _unencoded(view)
 
 
-def keep(view: View, encoder: object = None, for_refit: bool = False) -> None:
-    """Give every document its vector, now and after each change. The caller is the writer.
-
-    Only a refit may replace the vectors that the stored topics were found from.
-    """
+def keep(view: View, encoder: object = None) -> None:
+    """Give every document its vector, now and after each change. The caller is the writer."""
     if are_kept(view, encoder):
         return
     manifest, chosen = view.manifest, choose_encoder(view, encoder)
-    topics = kept_topics(manifest)
-    if topics.topics and topics.encoder and chosen.name not in (topics.encoder, manifest.encoder) and not for_refit:
-        raise InputError(
-            f"The stored topics rest on the vectors of {topics.encoder}, which those of {chosen.name} would replace. "
-            "Nothing was changed. Leave out --encoder, or first give it to `graphwords topics --refit`."
-        )
     if manifest.encoder is None:
         _free_the_name(view)
     if manifest.encoder != chosen.name:
