@@ -14,6 +14,7 @@ from graphwords.topics.identity import renumber
 from graphwords.topics.matrix import read_members
 from graphwords.topics.record import KeptTopics, Topic
 from graphwords.topics.storage import (
+    LINKED_AT_ONCE,
     Contents,
     description_rows,
     hidden_terms,
@@ -23,8 +24,6 @@ from graphwords.topics.storage import (
     read_texts,
     vectors_of,
 )
-
-_A_BATCH = 4_000  # documents whose edges go in one transaction, which must fit a small heap
 
 
 def refit(view: View, kept: KeptTopics, chosen: Collection[str], counting: Collection[str]) -> Contents:
@@ -55,7 +54,7 @@ def refit(view: View, kept: KeptTopics, chosen: Collection[str], counting: Colle
     _report(kept, earlier)
     linked = everyone if view.manifest.topics and view.manifest.encoder else []
     return [
-        *(("topics/delete_similar", linked[at : at + _A_BATCH]) for at in range(0, len(linked), _A_BATCH)),
+        *(("topics/delete_similar", linked[at : at + LINKED_AT_ONCE]) for at in range(0, len(linked), LINKED_AT_ONCE)),
         member_rows(everyone, topics, typical),
         link_rows(found.similar, ids, ids),
         description_rows(descriptions),

@@ -21,7 +21,7 @@ Contents = list[tuple[str, Iterable[Any]]]
 """The names of statements, each with its `$rows`."""
 
 _ROWS_AT_ONCE = 10_000
-_LINKED_AT_ONCE = 4_000  # documents whose edges go in one transaction, which must fit a small heap
+LINKED_AT_ONCE = 4_000  # documents whose edges go in one transaction, which must fit a small heap
 _CANDIDATES = 5_000
 
 
@@ -139,8 +139,8 @@ def _link_anew(view: View) -> None:
     ids, vectors = read_vectors(
         view, [everyone[row] for row in np.flatnonzero(counted) if everyone[row] not in unplaced]
     )
-    _write(view, "topics/delete_similar", everyone, _LINKED_AT_ONCE)
-    _write(view, *link_rows(neighbours(vectors), ids, ids), _LINKED_AT_ONCE)
+    _write(view, "topics/delete_similar", everyone, LINKED_AT_ONCE)
+    _write(view, *link_rows(neighbours(vectors), ids, ids), LINKED_AT_ONCE)
 
 
 def _describe(view: View, kept: KeptTopics) -> None:

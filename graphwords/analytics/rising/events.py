@@ -8,7 +8,6 @@ import pandas as pd
 from scipy import sparse
 
 from graphwords.analytics.columns import period_name, period_number
-from graphwords.analytics.counts import together
 from graphwords.analytics.rising.folding import fold
 from graphwords.analytics.rising.periods import day_in_period
 from graphwords.analytics.rising.sources import Groups, Source, changing_sources
@@ -19,6 +18,7 @@ from graphwords.notes import note
 from graphwords.statistics import SIGNIFICANCE, signed_g2
 from graphwords.text import BREAK, Tokenizer, Tokens
 from graphwords.text.copies import first_equals
+from graphwords.threads import together
 
 COLUMNS = {
     "subject": str, "kind": str, "documents": int, "expected": float, "q_value": float, "significant": bool,

@@ -13,7 +13,6 @@ import pandas as pd
 from graphwords.analytics.choices import LIMIT
 from graphwords.analytics.columns import CODE, column_values, period_name, period_number
 from graphwords.analytics.conditions import Day
-from graphwords.analytics.counts import together
 from graphwords.analytics.lookup import hidden_terms, texts_of
 from graphwords.analytics.rankings import check_positive, words
 from graphwords.analytics.rising.periods import choose_periods
@@ -25,6 +24,7 @@ from graphwords.statistics import SIGNIFICANCE
 from graphwords.text import Vocabulary
 from graphwords.text.light import LightTokenizer
 from graphwords.text.rules import is_address
+from graphwords.threads import together
 from graphwords.topics.record import kept_topics
 
 
