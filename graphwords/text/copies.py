@@ -95,7 +95,7 @@ def _near(
     most = max(_TEMPLATE_TEXTS, _TEMPLATE_SHARE * len(words))
     firsts: dict[int, _Text] = {}
     index: dict[int, list[int]] = defaultdict(list)
-    found = {}
+    found, joined = {}, defaultdict[int, list[_Text]](list)
     with progress("Comparing texts", len(words)) as advance:
         for row, hashes, order, sizes in zip(words, held, inverse, holders_of, strict=True):
             advance(1)
@@ -107,8 +107,10 @@ def _near(
             # Texts that share most triples almost surely share one of their lowest hashes.
             keys = hashes[(sizes > 1) & (sizes <= most)][:_KEYS].tolist()
             for other, _ in Counter(other for key in keys for other in index[key]).most_common(_TRIES):
-                if _are_alike(text, firsts[other]) and not _are_two_cases(text, firsts[other], terms):
+                group = [firsts[other], *joined[other][-_TRIES:]]
+                if _are_alike(text, group[0]) and not any(_are_two_cases(text, member, terms) for member in group):
                     found[row] = other
+                    joined[other].append(text)
                     break
             else:
                 firsts[row] = text
@@ -138,11 +140,10 @@ def _are_two_cases(one: _Text, other: _Text, terms: Sequence[str]) -> bool:
     """Whether each has a name or a number that the other lacks, as two people's tickets from one form do."""
 
     def has_its_own(text: _Text, rest: _Text) -> bool:
-        own = (terms[word] for word in Counter(text.words.tolist()) - Counter(rest.words.tolist()))
-        return any(
-            re.search(r"[\d@]", term) or term.capitalize() in text.written or term.upper() in text.written
-            for term in own
-        )
+        own = [terms[word] for word in Counter(text.words.tolist()) - Counter(rest.words.tolist())]
+        # A term's apostrophe may have been written in another way.
+        spelt = (word for term in own for word in re.findall(re.escape(term).replace("'", "."), text.written, re.I))
+        return bool(re.search(r"[\d@]", "".join(own))) or not all(map(str.islower, spelt))
 
     return has_its_own(one, other) and has_its_own(other, one)
 

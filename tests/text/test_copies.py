@@ -37,6 +37,8 @@ def test_case_marks_links_and_a_small_addition_make_no_other_text(copy):
         (f"{NOTICE} order 4471 {LOST}", f"{NOTICE} order 9032 {LOST}"),
         (f"{NOTICE} {LOST}. Ann Lee", f"{NOTICE} {LOST}. Bob Lee"),
         (f"{NOTICE} ann@a.org {LOST}", f"{NOTICE} bob@b.org {LOST}"),
+        (f"{NOTICE} {LOST}. Ann McDonald", f"{NOTICE} {LOST}. Ann O’Brien"),
+        (f"{NOTICE} {LOST} about my iPhone", f"{NOTICE} {LOST} about my iPad"),
         ("Love it", "Love it"),
         ("@shop thank you so much http://t.co/abcdefghijklmnop",) * 2,
         ("", ""),
@@ -44,6 +46,10 @@ def test_case_marks_links_and_a_small_addition_make_no_other_text(copy):
 )
 def test_texts_that_differ_in_what_matters_or_are_short_stay_apart(one, other):
     assert firsts(one, other) == [0, 1]
+
+
+def test_two_cases_are_not_joined_through_the_form_that_both_fill_in():
+    assert firsts(LOST, f"{LOST} order 4471", f"{LOST} order 9032") == [0, 0, 2]
 
 
 def test_a_template_does_not_make_its_texts_alike():
