@@ -18,6 +18,7 @@ from graphwords.text.tokens import Tokens
 OPENING = 2_000  # the characters that `is_long` looks at
 _UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff"
 _ROUGH_WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
+_SIGN = re.compile(r"(?<!\S)-(?=[$£€]?\d)|(?<=:)[()]|(?<=:-)[()]")  # a minus, or the mouth of a face
 _LONG_WORDS, _LONG_BYTES = 6, 35
 _WORDS_TO_ADD_TO, _MOST_ADDED = 10, 0.2
 _WORDS_TO_CHANGE, _MOST_CHANGED = 20, 0.1
@@ -52,7 +53,7 @@ def first_equals(texts: Sequence[str], tokens: Tokens, groups: np.ndarray) -> np
     for row in np.flatnonzero(sizes[places] > 1).tolist():
         if is_long(texts[row]):
             words = _words(tokens, row, counts)
-            key = words.tobytes() if len(words) >= _LONG_WORDS // 2 else texts[row]
+            key = words.tobytes() + _signs(texts[row]) if len(words) >= _LONG_WORDS // 2 else texts[row]
             first[row] = first_with.setdefault((groups[row], key), row)
     return first
 
@@ -75,6 +76,11 @@ def originals(texts: Sequence[str], settings: Settings) -> list[int]:
 def _words(tokens: Tokens, row: int, counts: np.ndarray) -> np.ndarray:
     ids = tokens.ids[tokens.offsets[row] : tokens.offsets[row + 1]]
     return ids[counts[ids]]
+
+
+def _signs(text: str) -> bytes:
+    """The punctuation that turns a meaning round."""
+    return "".join(_SIGN.findall(text)).encode()
 
 
 def _counts(term: str) -> bool:
@@ -103,6 +109,7 @@ def _near(
                 continue
             own = words[row]
             size, decisive = np.count_nonzero(~_within(sizes[order] > most)), own[is_decisive[own]].tobytes()
+            decisive += _signs(texts[row])
             text = _Text(texts[row], own, triples[row], int(size), decisive, frozenset(own.tolist()))
             # Texts that share most triples almost surely share one of their lowest hashes.
             keys = hashes[(sizes > 1) & (sizes <= most)][:_KEYS].tolist()

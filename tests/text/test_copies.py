@@ -39,6 +39,8 @@ def test_case_marks_links_and_a_small_addition_make_no_other_text(copy):
         (f"{NOTICE} ann@a.org {LOST}", f"{NOTICE} bob@b.org {LOST}"),
         (f"{NOTICE} {LOST}. Ann McDonald", f"{NOTICE} {LOST}. Ann O’Brien"),
         (f"{NOTICE} {LOST} about my iPhone", f"{NOTICE} {LOST} about my iPad"),
+        (f"{LOST} :)", f"{LOST} :-("),
+        (f"My balance is -500. {NOTICE}", f"My balance is 500. {NOTICE}"),
         ("Love it", "Love it"),
         ("@shop thank you so much http://t.co/abcdefghijklmnop",) * 2,
         ("", ""),
