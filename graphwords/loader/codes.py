@@ -53,8 +53,8 @@ def as_stored(codes: Iterable[Code]) -> list[dict[str, Any]]:
 
 
 def scope_of(kept: KeptTopics) -> str:
-    """The selection that the topics were found within, if any."""
-    return json.dumps(kept.within) * kept.is_partial
+    """The selection that the topics were found within, if any. One by earlier topics is known only by its size."""
+    return json.dumps(kept.within or kept.fitted) * kept.is_partial
 
 
 def is_out_of_scope(clause: Clause, kept: KeptTopics) -> bool:

@@ -13,6 +13,8 @@ import graphwords
 from graphwords import GraphwordsError
 from graphwords.analytics import coding
 from graphwords.cli import main
+from graphwords.loader.codes import Clause, is_out_of_scope, scope_of
+from graphwords.topics.record import KeptTopics
 
 TICKETS = Path(graphwords.__file__).parent / "demo" / "tickets.csv"
 ANSWERS = pd.DataFrame(
@@ -149,6 +151,12 @@ def test_the_file_round_trips_and_goes_onto_another_corpus(survey):
     survey.load(pd.DataFrame({"id": ["z"], "text": ["late crew"]}))
     assert "no document meets 'has=bag'" in notes(survey.codebook_import("codes.csv"))
     assert coded(survey) == {name: ["z"] * (name != "Bags") for name in before}
+
+
+def test_two_refits_within_earlier_topics_are_two_selections():
+    earlier, later = (KeptTopics(is_partial=True, fitted=size) for size in (300, 120))
+    clause = Clause(topics=[1], scope=scope_of(earlier))
+    assert [is_out_of_scope(clause, kept) for kept in (earlier, later, KeptTopics())] == [False, True, False]
 
 
 def test_a_code_keeps_its_meaning_when_topics_change(corpus):
