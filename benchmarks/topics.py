@@ -42,6 +42,8 @@ _GRID = [
     (seeds, "_LEAST_COSINE", _MEANING, (0.1, 0.2, 0.3)),
     (seeds, "_SAME_SUBJECT", _MEANING, (0.7, 0.8, 0.9)),
     (seeds, "_FEWEST_TERMS", _WORDS, (2, 4, 8)),
+    (seeds, "_ROUNDS", _WORDS, (0, 10)),
+    (seeds, "_BACKGROUND", _WORDS, (0.25, 0.5, 0.75)),
     (centres, "_WORDS_SHARE", _MEANING, (0.1, 0.3, 0.5)),
     (centres, "_STEMS_A_CENTRE", _BOTH, (50, 100, 200)),
     (centres, "_DOUBT", _BOTH, (1, 5, 20)),

@@ -4,12 +4,15 @@ import numpy as np
 from graspologic_native import leiden_csr
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
+from scipy.special import softmax
 
 from graphwords.meaning.neighbours import NEIGHBOURS, Links, unit
 from graphwords.topics.associations import FEWEST_DOCUMENTS, MOST_TERMS, associated
 from graphwords.topics.documents import Documents, membership
 
 _FEWEST_TERMS = 4
+_ROUNDS = 10
+_BACKGROUND = 0.5  # the share of a document's stems that are taken to be of no subject
 _SAME_SUBJECT = 0.8  # the cosine of two communities' centres, with the mean taken away
 _LEAST_COSINE = 0.3  # of an edge that counts, with the mean taken away and with it left in
 
@@ -44,7 +47,7 @@ def by_meaning(vectors: np.ndarray, links: Links, resolution: float) -> np.ndarr
 
 
 def by_words(documents: Documents, copies: np.ndarray, resolution: float) -> np.ndarray:
-    """The community of stems, from 1, to which each document's own are most strongly tied; or 0."""
+    """Each document's group from 1, or 0. It starts in the community of stems to which its own are most tied."""
     # An answer that many gave is evidence for its words, but no more so for being given a thousand times.
     rows = np.repeat(np.arange(len(documents)), copies.clip(max=FEWEST_DOCUMENTS))
     held = documents.cells[rows].sum(axis=0)
@@ -65,4 +68,35 @@ def by_words(documents: Documents, copies: np.ndarray, resolution: float) -> np.
     weights = idf * ties / np.sqrt(np.bincount(community, ties**2))[community]
     # "Price" alone is a theme of a survey, but only for the answers that have no other.
     scores = cells @ membership(community + 1, weights * np.where(alone, 1e-3, 1)).T
-    return (scores.argmax(axis=1) + 1) * (np.diff(cells.indptr) > 0)
+    groups = (scores.argmax(axis=1) + 1) * (np.diff(cells.indptr) > 0)
+    return settled(documents.cells[:, np.flatnonzero(held > 1)], copies.clip(max=FEWEST_DOCUMENTS), groups)
+
+
+def settled(cells: sparse.csr_array, copies: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """The groups after each document has moved, for some rounds, to the one that probably wrote its stems.
+
+    A stem has one community, but many subjects use it. So here a group draws stems as its other members do, or else
+    as the whole corpus does. A document stays where it started unless some group is more likely than not.
+    """
+    usual = copies @ cells / (copies @ cells).sum()
+    rows, columns = cells.nonzero()
+
+    def evidence(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
+        return np.log1p((1 - _BACKGROUND) / _BACKGROUND * counts / expected, dtype=np.float32)
+
+    groups = start
+    for _ in range(_ROUNDS):
+        numbers, places = np.unique(groups, return_inverse=True)
+        members = membership(places + 1, copies * (groups > 0))
+        counts = (members @ cells).sorted_indices()
+        totals, weights = counts.sum(axis=1) + 1, counts.tocoo(copy=True)
+        weights.data = evidence(weights.data, totals[weights.row] * usual[weights.col])
+        scores = (cells @ weights.T).toarray()
+        # A document is no evidence for itself, or its rare stems would hold it wherever it is.
+        others = (counts[places[rows], columns] - 1).clip(0)
+        own = evidence(others, totals[places[rows]] * usual[columns])
+        scores[np.arange(len(groups)), places] = np.bincount(rows, own, len(groups))
+        chances = softmax(scores + np.log(members.sum(axis=1).clip(1e-9)), axis=1)
+        sure = (chances.max(axis=1) > 0.5) & (scores[np.arange(len(groups)), chances.argmax(axis=1)] > 0)
+        groups = np.where(sure, numbers[chances.argmax(axis=1)], start)
+    return groups

@@ -19,7 +19,7 @@ from graphwords.topics import finding
 from graphwords.topics.associations import significant_pairs, strongest, term_topics
 from graphwords.topics.centres import merged
 from graphwords.topics.finding import assign_topics, describe_topics, find_topics, split_topic
-from graphwords.topics.seeds import communities
+from graphwords.topics.seeds import communities, settled
 
 TOKENIZER, HIDDEN = Tokenizer(Settings()), Settings().function_words
 SUBJECTS = [
@@ -105,6 +105,21 @@ def test_long_documents_alone_tie_no_terms():
     pairs = significant_pairs(sparse.csr_array((np.random.default_rng(0).random((360, 40)) < chances) * 1), 3)
     assert len(pairs.g2) > 700
     assert pairs.beyond_length.sum() < 10
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_misplaced_documents_move_to_the_group_that_uses_their_words(seed):
+    matrix, truth = planted([60, 40, 30], seed=seed)
+    start = np.where(np.arange(130) % 4, truth, (truth + 1) % 3) + 1
+    assert settled(matrix, np.ones(130), start).tolist() == (truth + 1).tolist()
+
+
+def test_a_documents_own_rare_words_neither_hold_it_nor_move_it():
+    matrix, truth = planted([60, 40])
+    rare = sparse.csr_array(np.repeat(np.eye(101)[:, [0, 100]], 20, axis=1))
+    matrix = sparse.csr_array(sparse.hstack([sparse.vstack([matrix, np.zeros((1, 16))]), rare]))
+    start = np.array([2, *truth[1:] + 1, 2])
+    assert settled(matrix, np.ones(101), start).tolist() == [*truth + 1, 2]
 
 
 def test_a_term_has_the_topic_that_holds_it_beyond_chance():
