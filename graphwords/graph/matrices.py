@@ -46,12 +46,12 @@ class TextGraphs:
         # A small graph is too soon done to share out, so each of the two jobs gets a thread instead.
         is_small = labels and name == label_score == "degree" and len(tokens.ids) < _SMALL_TOKENS
         outer, inner = (self.n_jobs if len(tokens.ids) > _TINY_TOKENS else 1, 1) if is_small else (1, self.n_jobs)
-        of_all, of_labels = together(
+        (scores, documents), of_labels = together(
             lambda: summary(Graphs(tokens, Groups.union(rows), settings, inner)),
             lambda: score_graphs(tokens, labels, settings, label_score, inner) if labels and label_score else None,
             n_jobs=outer,
         )
-        return weighting.columns(*of_all, len(rows), of_labels)
+        return weighting.columns(scores, documents, len(rows), of_labels)
 
     def matrix(
         self, weighting: Weighting, places: np.ndarray, factors: np.ndarray, dtype: Any = float
