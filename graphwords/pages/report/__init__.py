@@ -1,5 +1,6 @@
 """One offline HTML page about a selection: gathering its parts and filling in its template."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from graphwords.analytics.calendar import named_period
 from graphwords.analytics.choices import PERIODS
 from graphwords.analytics.columns import column_values
+from graphwords.analytics.counts import together
 from graphwords.analytics.means import numbers_of
 from graphwords.analytics.selection import Selection
 from graphwords.analytics.wording import counted
@@ -79,10 +81,15 @@ def _parts(selection: Selection, across: str | None, mean: str | None, every: st
     view, samples = selection.view, Samples(selection)
     timeline, cautions = noted(lambda: Timeline(selection, every))
     groups = Across(selection, across) if across else None
-    topics = findings.of_topics(selection, mean)
-    others = findings.of_codes(selection, mean, samples), findings.of_labels(selection, mean, samples)
-    lists = [found for found in (topics, *others) if found.rows]
-    ranked, ranking_notes = noted(lambda: sections.rankings(selection))
+    # The rankings keep the server busy, and the rest mostly this process.
+    (ranked, ranking_notes), topics, codes, labels, picture = together(
+        partial(noted, partial(sections.rankings, selection)),
+        partial(findings.of_topics, selection, mean),
+        partial(findings.of_codes, selection, mean, samples),
+        partial(findings.of_labels, selection, mean, samples),
+        partial(network, selection),
+    )
+    lists = [found for found in (topics, codes, labels) if found.rows]
     topical = [term_of(view, row["term"]) for row in ranked.records if row["ranking"] == "topical"]
     terms = findings.of_terms(selection, mean, topical[: _TERMS_CHARTED * bool(timeline)])
     for found in (*lists, terms):
@@ -97,14 +104,14 @@ def _parts(selection: Selection, across: str | None, mean: str | None, every: st
         "cautions": cautions if column_values(view, "date") else [],
         "headlines": headlines(lists, rising, mean),
         "topics": topics,
-        "codes": others[0],
-        "labels": others[1],
+        "codes": codes,
+        "labels": labels,
         "terms": terms,
         "timeline": timeline,
         "across": groups,
         "mean": mean,
         "rising": rising,
-        "network": network(selection),
+        "network": picture,
         "ranked": ranked,
         "ranking_notes": ranking_notes,
         "settings": tables.Table("settings", sections.settings(selection)),

@@ -29,6 +29,7 @@ from graphwords.threads import map_threads
 Result = TypeVar("Result")
 MOST_ROWS = 200
 _QUOTES = 5
+_ALSO = 4  # terms beside a topic's name
 _TERMS_A_LABEL = 8
 
 
@@ -78,7 +79,8 @@ def of_topics(selection: Selection, mean: str | None) -> Findings:
     without = _without(selection, "topic", "No topic")
     found = Findings("topic", table, subjects, notes, _command(selection, "topics", mean), "topic", without)
     for row in found.rows:
-        row |= {"quote": row["quotes"][0], "id": row["quote_ids"][0]}
+        also = [word for word in row["terms"] if word.casefold() not in row["name"].casefold()][:_ALSO]
+        row |= {"quote": row["quotes"][0], "id": row["quote_ids"][0], "also": also}
     return found
 
 

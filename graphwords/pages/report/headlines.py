@@ -28,7 +28,8 @@ def headlines(lists: list[Findings], rising: dict[str, Any] | None, mean: str | 
         _groups(lists),
         _changed(lists, -1),
     )
-    return [first for found in kinds if (first := next(found, None))][:_MOST]
+    chosen = [first for found in kinds if (first := next(found, None))][:_MOST]
+    return chosen if len(chosen) > 1 else []  # Alone, the largest topic would only repeat the row below it.
 
 
 def _rows(found: Findings) -> list[dict[str, Any]]:

@@ -68,7 +68,7 @@ picture?.addEventListener("pointermove", (event) => {
 });
 addEventListener("keydown", (event) => event.key === "Escape" && panel.classList.remove("open"));
 document.getElementById("close").addEventListener("click", () => panel.classList.remove("open"));
-show(document.querySelector("#headlines button") ?? document.querySelector("[data-sample]"));
+show(document.querySelector("#headlines button, .size button") ?? document.querySelector("[data-sample]"));
 
 // On a phone the picture is wider than the page.
 picture?.scrollTo((picture.scrollWidth - picture.clientWidth) / 2, 0);
