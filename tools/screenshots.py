@@ -1,4 +1,4 @@
-"""Take the pictures in docs/images, on the demo tickets: python -m tools.screenshots"""
+"""Take the report's pictures in docs/images, on the demo tickets: python -m tools.screenshots"""
 
 import io
 import tempfile
@@ -7,12 +7,10 @@ from pathlib import Path
 from PIL import Image
 
 from graphwords import Corpus
-from tests.pages.chromium import Guide, Tab, chromium
+from tests.pages.chromium import Tab, chromium
 from tests.pages.samples import TICKET_COLUMNS, TICKETS
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-HIDDEN = ["please", "regards", "thanks", "says", "one", "two"]
-_SETTLING = 3_000  # milliseconds, for Browser's layout
 
 
 def save(name: str, screenshot: bytes) -> None:
@@ -22,25 +20,16 @@ def save(name: str, screenshot: bytes) -> None:
     )
 
 
-def shoot_guide(guide: Guide) -> None:
-    for name, slide, inputs, button in (
-        ("guide", "The collection's network", {}, "Map of the collection"),
-        ("guide-label", "One label", {"label": "billing"}, "Its network"),
-    ):
-        guide.open(slide)
-        if inputs:
-            guide.set(**inputs)
-        with guide.answer(guide.button(button)):
-            guide.page.wait_for_timeout(_SETTLING)
-            save(name, guide.page.screenshot())
-
-
 def shoot_report(tab: Tab, report: Path) -> None:
     tab.page.goto(report.as_uri())
-    tab.page.locator(".edge", has_text="login + loop").dispatch_event("click")
     save("report", tab.page.screenshot())
-    for section in ("labels", "trends"):
-        save(f"report-{section}", tab.page.locator(f"#{section}").screenshot())
+    for name, section, count in (
+        ("across", "#across", ".heat .sure button"),
+        ("network", "#network", ".edge:has-text('login + loop')"),
+    ):
+        tab.page.locator(count).first.dispatch_event("click")
+        tab.page.locator(section).evaluate("section => section.scrollIntoView()")
+        save(f"report-{name}", tab.page.screenshot())
 
 
 def main() -> None:
@@ -48,10 +37,8 @@ def main() -> None:
         corpus, report = Corpus(Path(folder, "demo.db")), Path(folder, "report.html")
         try:
             corpus.load(TICKETS, **TICKET_COLUMNS)
-            corpus.hide(HIDDEN)
-            corpus.report(report, title="Support tickets")
-            shoot_report(Tab(browser, height=1000), report)
-            shoot_guide(Guide(browser, corpus.database.server, height=960))
+            corpus.report(report, title="Support tickets", across="product")
+            shoot_report(Tab(browser, 1366, 820), report)
         finally:
             corpus.stop()
 

@@ -4,7 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import chain, islice, zip_longest
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,9 @@ from graphwords.errors import InputError
 from graphwords.notes import note
 from graphwords.topics.mirrors import Mirror, mirrors
 from graphwords.topics.record import kept_topics
+
+if TYPE_CHECKING:
+    from graphwords.topics.matrix import TermMatrix
 
 _TERMS_SHOWN = 8
 _MIRRORS_NAMED = 5
@@ -134,12 +137,18 @@ def _quotes(view: View, typical: dict[str, Any], terms: Collection[str], wanted:
     return quotes
 
 
+@per_view
+def _term_matrix(view: View) -> "TermMatrix":
+    from graphwords.topics.matrix import read_term_matrix
+
+    return read_term_matrix(view)
+
+
 def topical_terms(view: View, selection: Selection) -> pd.DataFrame:
     """Each term's summed G2 over its significant pairs in a selection: term, score, documents; the highest first."""
     from graphwords.topics.associations import FEWEST_DOCUMENTS, significant_pairs
-    from graphwords.topics.matrix import read_term_matrix
 
-    held = read_term_matrix(view)
+    held = _term_matrix(view)
     matrix = held.of(selection.members)
     pairs = significant_pairs(matrix, FEWEST_DOCUMENTS)
     scores = pairs.sums(pairs.g2 * pairs.beyond_length, len(held.terms))
@@ -191,9 +200,7 @@ def _counts_in(view: View, selection: Selection, nodes: dict[str, dict]) -> tupl
     stored = view.read("topics/edges")[0]
     held = {term: row["documents"] for term, row in nodes.items()}
     if not selection.is_whole:
-        from graphwords.topics.matrix import read_term_matrix
-
-        whole = read_term_matrix(view)
+        whole = _term_matrix(view)
         matrix, column = whole.of(selection.members), {term: place for place, term in enumerate(whole.terms)}
         shared = (matrix.T @ matrix).toarray()
         held = dict(zip(whole.terms, shared.diagonal().tolist(), strict=True))

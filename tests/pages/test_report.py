@@ -119,6 +119,7 @@ class TestOnTheTickets:
         assert sections(page) == ["topics", "codes", "rising", "across", "labels", "network", "terms", "settings"]
         assert texts(page, "#headlines b")[0] == largest["name"]
         assert "Lowers score most" in texts(page, "#headlines small")
+        assert "login loop" not in texts(page, "#headlines li:has-text('Growing') b")[0]  # its spike is over
         row = page.locator("#topics article").first
         for shown in (
             largest["name"],

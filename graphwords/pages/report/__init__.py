@@ -10,7 +10,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from graphwords.analytics.calendar import named_period
 from graphwords.analytics.choices import PERIODS
 from graphwords.analytics.columns import column_values
-from graphwords.analytics.counts import together
 from graphwords.analytics.means import numbers_of
 from graphwords.analytics.selection import Selection
 from graphwords.analytics.wording import counted
@@ -27,6 +26,7 @@ from graphwords.pages.report.samples import Samples
 from graphwords.pages.report.subjects import Subject, term_of
 from graphwords.progress import progress
 from graphwords.settings import choose
+from graphwords.threads import together
 
 _COLOURS = 10
 _TERMS_CHARTED = 10

@@ -51,7 +51,7 @@ class Timeline:
         return len(self.periods) > 1
 
     def add_to(self, found: Findings) -> None:
-        """Give each row its `columns`, their `peak`, and its `change` from `early` to `late`."""
+        """Give each row `columns`, their `peak`, its `change` from `early` to `late`, and its share `lately`."""
         periods = self.calendar
         counts = np.array([periods.counts(subject.ids) for subject in found.subjects])
         shares = counts / np.maximum(periods.sizes, 1)
@@ -59,7 +59,10 @@ class Timeline:
             found.table = found.table.assign(change=periods.change(counts))
             (early, before), (late, after) = ((counts[:, at].sum(1), periods.sizes[at].sum()) for at in periods.halves)
             sure = _beyond_chance(late, early + late, after, before + after)
+            later = periods.halves[1]
+            last = slice((later.start + later.stop) // 2, later.stop)
             for at, row in enumerate(found.rows):
+                row["lately"] = counts[at, last].sum() / periods.sizes[last].sum()
                 row |= {"early": early[at] / before, "late": late[at] / after, "is_sure": sure[at]}
                 row["change"] = found.table["change"][at]
         for row, own in zip(found.rows, shares, strict=False):

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from graphwords.analytics.codebook import codebook
+from graphwords.analytics.coding import described
 from graphwords.analytics.columns import CODE, NO_VALUE, column_values
 from graphwords.analytics.compare import COLUMNS, keyness
 from graphwords.analytics.counts import READERS
@@ -29,7 +30,7 @@ from graphwords.threads import map_threads
 Result = TypeVar("Result")
 MOST_ROWS = 200
 _QUOTES = 5
-_ALSO = 4  # terms beside a topic's name
+_ALSO = 3  # terms beside a topic's name
 _TERMS_A_LABEL = 8
 
 
@@ -96,7 +97,10 @@ def of_codes(selection: Selection, mean: str | None, samples: Samples) -> Findin
         quotes.append(_quote(selection, typical, terms))
     without = _without(selection, CODE, "No code") if codes else None
     table = table.assign(quote=[quote for quote, _ in quotes], id=[name for _, name in quotes])
-    return Findings("code", table, subjects, notes, _command(selection, "codebook", mean), CODE, without)
+    found = Findings("code", table, subjects, notes, _command(selection, "codebook", mean), CODE, without)
+    for row in found.rows:
+        row["rule"] = described(view, codes[row["code"]])
+    return found
 
 
 def of_labels(selection: Selection, mean: str | None, samples: Samples) -> Findings:

@@ -52,11 +52,13 @@ def _rising(rising: dict[str, Any] | None) -> Iterator[Headline]:
 
 
 def _changed(lists: list[Findings], sign: int) -> Iterator[Headline]:
+    """Only changes that last: a spike that is over is no growth."""
     for found in lists:
         changed = [row for row in found.rows if row.get("is_sure") and sign * row["change"] > 0]
-        for row in sorted(changed, key=lambda row: -sign * row["change"]):
+        lasting = [row for row in changed if (row["lately"] - row["early"]) / row["change"] >= 0.5]
+        for row in sorted(lasting, key=lambda row: -sign * row["change"]):
             detail = f"from {percent(row['early'])} of documents to {percent(row['late'])}"
-            kicker = f"{found.kind.capitalize()} that {'grew' if sign > 0 else 'fell'} most"
+            kicker = f"{'Growing' if sign > 0 else 'Shrinking'} {found.kind}"
             yield Headline(kicker, row["behind"].title, detail, row["behind"])
 
 

@@ -20,7 +20,7 @@ class Subject(NamedTuple):
     ids: frozenset[str]
     where: tuple[str, ...] = ()
     terms: frozenset[str] = frozenset()
-    edge: tuple[str, ...] = ()  # two words that must share a window, which no condition can say
+    edge: tuple[str, ...] = ()  # the arguments of `context`, since no condition says that words share a window
     remark: str = ""
 
     def within(self, other: "Subject") -> "Subject":
@@ -65,9 +65,10 @@ def with_terms(selection: Selection, *terms: str) -> Subject:
 def near(selection: Selection, one: str, other: str) -> Subject:
     """The documents with the edge between two stored terms."""
     view = selection.view
-    shown, ids = words(view, (one, other)), selection.members.intersection(occurrences(view, one, other))
+    shown, places = words(view, (one, other)), selection.among(occurrences(view, one, other))
+    edge = "--limit", str(sum(places.values()) or 1), *["--"] * any(word.startswith("-") for word in shown), *shown
     remark = f"The two words count where they are fewer than {view.settings.window} places apart."
-    return Subject(" + ".join(shown), ids, (), frozenset((one, other)), tuple(shown), remark)
+    return Subject(" + ".join(shown), frozenset(places), (), frozenset((one, other)), edge, remark)
 
 
 def term_of(view: View, word: str) -> str:
@@ -96,9 +97,7 @@ def listing(selection: Selection, subject: Subject) -> str:
     """The command that gives all of a subject's documents."""
     view = selection.view
     if subject.edge:
-        places = sum(map(occurrences(view, *(term_of(view, word) for word in subject.edge)).__getitem__, subject.ids))
-        guard = ["--"] * any(word.startswith("-") for word in subject.edge)
-        return command(selection, "context", "--limit", str(places or 1), *guard, *subject.edge, where=subject.where)
+        return command(selection, "context", *subject.edge, where=subject.where)
     # `documents` lists test documents too, which no count has.
     counted = ["split!=test"] * bool(held_out(view) and not selection.with_test)
     return command(selection, "documents", where=(*subject.where, *counted))
