@@ -19,7 +19,7 @@ from graphwords.analytics.selection import Selection, held_out
 from graphwords.analytics.wording import counted
 from graphwords.db.view import View
 from graphwords.errors import InputError
-from graphwords.loader.codes import kept_codes
+from graphwords.loader.codes import Code, kept_codes
 from graphwords.notes import note
 from graphwords.threads import together
 
@@ -68,6 +68,10 @@ def codebook(
     note("%s (%s) with no code, which --where 'code=(none)' selects.%s", counted(without), f"{share:.0%}", subject)
     report_gaps(view, codes)
     return table
+
+
+def codes_by_name(view: View) -> dict[str, Code]:
+    return {code.name: code for code in kept_codes(view.manifest)}
 
 
 def _members(selection: Selection, name: str) -> frozenset[str]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from graphwords.analytics.codebook import codebook
+from graphwords.analytics.codebook import codebook, codes_by_name
 from graphwords.analytics.coding import described
 from graphwords.analytics.columns import CODE, NO_VALUE, column_values
 from graphwords.analytics.compare import COLUMNS, keyness
@@ -20,7 +20,6 @@ from graphwords.analytics.search import snippet
 from graphwords.analytics.selection import Selection
 from graphwords.analytics.suggestions import rule_terms
 from graphwords.analytics.topics import topics
-from graphwords.loader.codes import kept_codes
 from graphwords.notes import note, with_notes
 from graphwords.pages.report.samples import Samples
 from graphwords.pages.report.subjects import Subject, command, term_of, with_terms, with_value
@@ -86,9 +85,10 @@ def of_topics(selection: Selection, mean: str | None) -> Findings:
 
 
 def of_codes(selection: Selection, mean: str | None, samples: Samples) -> Findings:
-    view, subjects, quotes = selection.view, [], []
+    view, quotes = selection.view, []
+    subjects: list[Subject] = []
     table, notes = noted(lambda: codebook(selection, mean=mean))
-    codes = {code.name: code for code in kept_codes(view.manifest)}
+    codes = codes_by_name(view)
     for name in table["code"]:
         ids = selection.members.intersection(column_values(view, CODE).get(name, ()))
         typical = samples.by_typicality(ids if len(subjects) < MOST_ROWS else ())

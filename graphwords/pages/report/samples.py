@@ -98,4 +98,6 @@ def pieces(reading: Reading, terms: Collection[str]) -> list[str]:
                 start = span.end
         parts[-1] += text[start:end]
     parts[-1] += " …" * (end < len(text))
+    parts[0] = parts[0].lstrip(COLUMN_BREAK)
+    parts[-1] = parts[-1].rstrip(COLUMN_BREAK)
     return [part.replace(COLUMN_BREAK, " | ") for part in parts]
