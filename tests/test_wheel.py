@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -20,9 +21,16 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(server, database, tmp_path
         ROOT / "requirements.lock",
         *Path("dist").glob("*.whl"),
     )
-    command = [tmp_path / "environment" / "bin" / "graphwords", "demo", "--db", server.folder]
-    shown = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert all(part in shown for part in ("400", "loop", "tf-idf-bigrams", "graphwords db stop"))
+
+    def graphwords(*arguments, **environment):
+        command = [tmp_path / "environment" / "bin" / "graphwords", *arguments, "--db", server.folder]
+        return subprocess.run(command, capture_output=True, text=True, check=True, env=os.environ | environment)
+
+    shown = graphwords("demo", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path / "no models")).stdout
+    parts = ("400", "encoder could not be had", "battery", "login loop", "shipping", "TF-IDF", "graphwords db stop")
+    assert [part for part in parts if part not in shown] == []
+    assert len(shown.splitlines()) <= 35
+    assert "Finding topics by meaning" in graphwords("topics", "--refit").stderr
     [package] = tmp_path.glob("environment/lib/*/site-packages/graphwords")
     sources = {path.relative_to(ROOT / "graphwords") for path in (ROOT / "graphwords").rglob("*.*")}
     assert [path for path in sources if "__pycache__" not in path.parts and not (package / path).exists()] == []
