@@ -1,14 +1,9 @@
-import contextlib
+import doctest
 import re
-import shlex
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from graphwords.cli import main
+from tools import examples
 from tools.reference import DOCS, pages
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
@@ -16,16 +11,6 @@ PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
-
-
-def run_line(line, monkeypatch):
-    command, _, target = line.partition(" > ")
-    if not line.startswith("graphwords "):
-        monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
-        return subprocess.run(line, shell=True, check=True)
-    result = CliRunner().invoke(main, shlex.split(command, comments=True)[1:], catch_exceptions=False)
-    assert result.exit_code == 0, f"{line}\n{result.stderr}"
-    return Path(target).write_text(result.stdout, encoding="utf-8") if target else result.stdout
 
 
 def test_the_reference_pages_are_current():
@@ -42,21 +27,36 @@ def test_links_lead_somewhere(page):
             assert re.search(rf"(?im)^#+ {anchor.replace('-', '[ -]')}$", path.read_text(encoding="utf-8")), anchor
 
 
-def test_the_examples_run(server, database, monkeypatch):
+def test_the_examples_print_what_the_pages_show(server, database, monkeypatch):
+    stale, seen = [], set()
+    for example, printed in examples.run_all(server.folder):
+        if not examples.agrees(example.command, example.shown, printed):
+            stale.append(f"{example.page.name}: {example.command}\n{printed}")
+        if example.page.stem == "servers":  # The tickets are still as the demo loads them.
+            assert all(database.read(statement) for statement in blocks("schema.md", "cypher"))
+        seen.add(example.page.stem)
+    assert seen == {"tutorial", *examples.LOOKUP}
+    assert not stale, "\n".join(["run python -m tools.examples", *stale])
+
     monkeypatch.setenv("GRAPHWORDS_DB", str(server.folder))
-    first, *later = blocks("tutorial.md", "sh")
-    for line in first.splitlines():
-        run_line(line, monkeypatch)
-    for session in blocks("../README.md", "console"):
-        for line, shown in re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", session):
-            assert run_line(line, monkeypatch).split() == shown.split()
-    assert all(database.read(statement) for statement in blocks("schema.md", "cypher"))
-    for line in "".join(later).splitlines():
-        run_line(line, monkeypatch)
-    names = {}
-    with contextlib.redirect_stdout(None):
-        exec(
-            "\n".join(own for page in ("python.md", "method.md", "../README.md") for own in blocks(page, "python")),
-            names,
-        )
-    assert names["features"].matrix.shape[0] == 4
+    for page in ("python.md", "method.md"):
+        session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page, None, 0)
+        failed, tried = doctest.DocTestRunner(verbose=False).run(session)
+        assert tried
+        assert not failed
+    exec("\n".join(blocks("../README.md", "python")), {})
+
+
+@pytest.mark.parametrize(
+    ("command", "printed", "agrees"),
+    [
+        ("topics", "1  98  refund, card  +11.4%\n2  78  wifi drops  -10.5%\n", True),
+        ("topics", "1  60  refund, card  +11.1%\n2  41  wifi drops  -10.5%\n", False),
+        ("topics", "1  97  login, loop  +11.1%\n2  79  late parcel  -10.5%\n", False),
+        ("topics", "1  97  refund, card  +11.1%\n", False),
+        ("pairs", "1  98  refund, card  +11.1%\n2  79  wifi drops  -10.5%\n", False),
+    ],
+)
+def test_only_answers_of_the_encoder_or_a_solver_may_differ_a_little(command, printed, agrees):
+    shown = "1  97  refund, card  +11.1%\n2  79  wifi drops  -10.5%\n"
+    assert examples.agrees(f"graphwords {command}", shown, printed) == agrees
