@@ -9,7 +9,6 @@ import pytest
 import graphwords
 from graphwords import Corpus, GraphwordsError
 from graphwords.db.locks import BusyError
-from graphwords.pages.dashboard import favourites
 from graphwords.queries import catalogue
 from tests.store.test_vectors import Words
 
@@ -17,7 +16,7 @@ TICKETS = Path(graphwords.__file__).parent / "demo" / "tickets.csv"
 
 
 def parameters(query):
-    return set(re.findall(r"\$(\w+)", query.text.split("\n", len(query.header))[-1]))
+    return set(re.findall(r"\$(\w+)", query.body))
 
 
 @pytest.mark.parametrize("query", catalogue(), ids=lambda query: query.name)
@@ -73,7 +72,8 @@ def ask_everything(corpus):
     corpus.codebook_add("login", "has=login")
     corpus.codebook_add("refunds", "has=refund")
     corpus.codebook(across="product")
-    corpus.codebook_remove("refunds")
+    corpus.codebook_remove("login")
+    corpus.dashboard()
     corpus.features(scheme="tw-icw-lw")
 
 
@@ -117,7 +117,7 @@ def test_the_product_sends_every_statement_and_every_example_gives_rows(server, 
         change_everything(corpus, server_uri, folder)
         by_the_product |= sent
         # Browser sends the favourites, so here only their examples can.
-        for_browser = [query for query, _ in examples if query in favourites().values()]
+        for_browser = [query for query, _ in examples if query.name.startswith(("dashboard/", "centrality/"))]
         unsent = [query.name for query in catalogue() if query.text not in by_the_product and query not in for_browser]
         assert not unsent, f"Remove these statements, or lead the tour past them: {', '.join(unsent)}"
         for query in catalogue():

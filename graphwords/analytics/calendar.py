@@ -98,7 +98,7 @@ def dated(selection: Selection) -> dict[str, str]:
     days = {name: moment[:10] for moment, ids in dates.items() for name in ids if name in members}
     if undated := selection.size - len(days):
         note("Left out for having no date: %s.", counted(undated))
-    strays = _stray_days(selection.view)
+    strays = stored_strays(selection.view)
     if (kept := {name: day for name, day in days.items() if day not in strays}) and len(kept) < len(days):
         note(
             "Left out for a date far from all the others, such as %s: %s.",
@@ -108,7 +108,7 @@ def dated(selection: Selection) -> dict[str, str]:
 
 
 @per_view
-def _stray_days(view: View) -> frozenset[str]:
+def stored_strays(view: View) -> frozenset[str]:
     """Judged in the whole corpus, since in a small selection a lone early document is no slip."""
     sizes: Counter[str] = Counter()
     for moment, ids in column_values(view, "date").items():

@@ -27,37 +27,46 @@ def without_hyphens(text: str, function_words: Collection[str]) -> str:
 
 def forms_of(view: View, texts: Sequence[str]) -> dict[str, list[Term]]:
     """For each of some terms, the stored ones that have its stem or a part with it, the commonest first."""
-    settings, function_words = view.settings, view.settings.function_words
-    lexicon = Lexicon(
-        Settings(stem=True, language=settings.language, other_languages=settings.other_languages), str.split
-    )
-
-    def stems_of(terms: Sequence[str]) -> list[str]:
-        lower = [term.lower() for term in terms]
-        return lower if settings.stem else lexicon.stems(lower)  # A stem need not be its own stem.
-
-    stems = stems_of(texts)
+    settings = view.settings
+    stems = stems_of(settings, texts)
     # English stemming rewrites two last letters at most. Elsewhere any may change, as in `Ärzte` and `Arzt`.
     is_plain = settings.language == "english" and settings.lowercase
     beginnings = {stem[: max(len(stem) - 2, 1)] if is_plain else "" for stem in stems}
     [candidates] = view.read("search/beginning_with", beginnings=list(beginnings))
-    parts = [
-        (term, part)
-        for term, word in zip(candidates["terms"], candidates["words"], strict=True)
-        if "-" in word and (opened := without_hyphens(word, function_words)) != word
-        for part in opened.lower().split()
-        if part not in function_words
-    ]
-    sharing = defaultdict(set)
-    for term, stem in zip(candidates["terms"], stems_of(candidates["terms"]), strict=True):
-        sharing[stem].add(term)
-    for (term, _), stem in zip(parts, lexicon.stems([part for _, part in parts]), strict=True):
-        sharing[stem].add(term)
+    sharing = families(settings, **candidates)
     found = stored_terms(view, (form for stem in stems for form in sharing[stem]))
     return {
         text: sorted((found[form] for form in sharing[stem]), key=lambda term: (-term.documents, term.text))
         for text, stem in zip(texts, stems, strict=True)
     }
+
+
+def stems_of(settings: Settings, terms: Sequence[str]) -> list[str]:
+    """What each term shares with its other forms."""
+    lower = [term.lower() for term in terms]
+    return lower if settings.stem else _stemmer(settings).stems(lower)  # A stem need not be its own stem.
+
+
+def families(settings: Settings, terms: Sequence[str], words: Sequence[str]) -> defaultdict[str, set[str]]:
+    """Some stored terms, with the words that show them, by their stems and those of their parts."""
+    function_words = settings.function_words
+    parts = [
+        (term, part)
+        for term, word in zip(terms, words, strict=True)
+        if "-" in word and (opened := without_hyphens(word, function_words)) != word
+        for part in opened.lower().split()
+        if part not in function_words
+    ]
+    sharing = defaultdict(set)
+    for term, stem in zip(terms, stems_of(settings, terms), strict=True):
+        sharing[stem].add(term)
+    for (term, _), stem in zip(parts, _stemmer(settings).stems([part for _, part in parts]), strict=True):
+        sharing[stem].add(term)
+    return sharing
+
+
+def _stemmer(settings: Settings) -> Lexicon:
+    return Lexicon(Settings(stem=True, language=settings.language, other_languages=settings.other_languages), str.split)
 
 
 def report_forms(view: View, texts: Sequence[str], is_taken: Callable[[str], bool]) -> None:

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from collections.abc import Collection
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -25,8 +24,6 @@ _MANY_HOLDERS = 10_000
 _MOST_KEYWORDS = 3  # More words are a question, which a good answer need not repeat in full.
 _AS_TYPED = 0.5  # what the typed form adds to the weight of all the forms, since `animal` is not `animation`
 _FORMS_NAMED = 12
-_MOST_TERMS = 50
-_MOST_HOLDERS = 15_000  # of a document's telling terms together; the commoner ones after that add little
 WIDTH = 160
 _LEAD = 40
 _CHARACTERS_READ = (4_000, 40_000, 400_000)  # a long text is read only as far as it takes to find a term
@@ -54,11 +51,8 @@ def similar(selection: Selection, id: str | int, *, limit: int | None = 10, mean
     view = selection.view
     name = str(id)
     texts_of(view, [name])
-    terms = view.read("search/telling_terms", id=name, limit=_MOST_TERMS)
-    before = accumulate((row["documents"] for row in terms), initial=0)
-    words = [
-        Word([row["term"]], row["weight"]) for row, read in zip(terms, before, strict=False) if read < _MOST_HOLDERS
-    ]
+    [telling] = view.read("search/telling_terms", id=name)
+    words = [Word(word["terms"], word["weight"]) for word in telling["words"]]
     own = vectors.read_vectors(view, [name] if meaning and _can_use_meaning(view) else [])[1]
     return _best(selection, words, own[0] if own.any() else None, limit, without=name)
 

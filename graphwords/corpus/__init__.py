@@ -607,6 +607,7 @@ class Corpus:
         from graphwords.pages.dashboard import prepare
 
         self._keep_topics()
+        writing.keep_dictionary(self._store)
         with protecting(self._store.inputs):
             return self.answer(lambda view: pd.DataFrame([prepare(view, None if folder is None else Path(folder))]))
 

@@ -75,6 +75,7 @@ def demo(store: Store) -> pd.DataFrame:
             rank(store, "collection", "pagerank", "auto", forget=False)  # with GDS, where that works
         elif not manifest.is_demo:
             raise InputError(f"{database.name} holds another corpus; give the demo its own place with --db.")
+    keep_dictionary(store)
     return stats(store)
 
 
@@ -182,6 +183,15 @@ def _refuse_other_encoder(view: View, encoder: object) -> None:
                 f"The stored topics rest on the vectors of {kept.encoder}, which those of {name} would replace. "
                 "Nothing was changed. Leave out --encoder, or first give it to `graphwords topics --refit`."
             )
+
+
+def keep_dictionary(store: Store) -> None:
+    """Store what Cypher needs to get from a typed word to a term, unless that is done."""
+    from graphwords.analytics import dictionary
+
+    if not store.answer(dictionary.is_kept):
+        with store.changing() as view:
+            dictionary.keep(view)
 
 
 def _remembered(manifest: Manifest | None, replace: bool) -> "Remembered":

@@ -139,6 +139,8 @@ def _write(
     With `erase`, a managed store's files keep nothing of the old corpus.
     """
     nodes = 0 if database.is_blank else database.read(cypher("stored/size"))[0]["nodes"]
+    if old:
+        database.write(cypher("dictionary/forget"))
     if old and replaced is not None:
         change = Change(database, tables, replaced, list(gone))
         anew = OFFLINE_TOKENS * 4 + 2 * nodes + len(tables.tokens.ids)
@@ -241,6 +243,7 @@ def _restore(database: Database, manifest: Manifest) -> None:
 def _remove(database: Database, manifest: Manifest) -> None:
     manifest.save(database.write, State.DROPPING)
     _clear(database)
+    database.write(cypher("dictionary/forget"))
     write_topic_nodes(database.write, KeptTopics())
     codes.write_code_nodes(database.write, [])
     database.write(cypher("staging/clear"))

@@ -149,6 +149,7 @@ def _node_keys(manifest: Manifest | None) -> dict[str, list[str]]:
         "GraphwordsUnplaced": [],
         "GraphwordsTopic": ["number", "name", "terms", "description"],
         "GraphwordsDeleted": ["digests"],
+        "GraphwordsWords": ["beginning", "spellings", "entries", "stray_days"],
     }
 
 

@@ -7,12 +7,12 @@ import re
 import zipfile
 from pathlib import Path
 
-from graphwords.db.managed.browser_jar import ASSETS, INPUTS
+from graphwords.db.managed.browser_jar import ASSETS, INPUTS, statements
 from graphwords.db.view import View
 from graphwords.errors import InputError
 from graphwords.files import replacing
 from graphwords.notes import note
-from graphwords.queries import Query, catalogue
+from graphwords.queries import Query
 
 _FOLDER = "graphwords"
 _IMPORTING = """In your server's Browser:
@@ -28,8 +28,6 @@ def prepare(view: View, folder: Path | None) -> dict[str, str | None]:
     if server := view.database.server:
         places["browser"] = server.browser_url
         note("Log in as neo4j, with the password in %s. The guide then opens by itself.", server.folder / "password")
-        if view.settings.stem:
-            note("Press `Real words` on its first slide, or pictures show stems.")
     if folder or not server:
         places |= _write_files(folder or Path(), view.settings.stem)
         note(_IMPORTING % places)
@@ -42,17 +40,11 @@ def style(stemmed: bool) -> str:
     return re.sub(r"(node\.(?:Document)?Term \{[^}]*)\{text\}", r"\1{word}", sheet) if stemmed else sheet
 
 
-def favourites() -> dict[str, Query]:
-    """The guide's queries by their titles, after those that set the parameters."""
+def favourites() -> dict[str, str]:
+    """The guide's statements by their titles, after one that sets the parameters."""
     inputs = json.dumps(dict.fromkeys(INPUTS, ""))
-    setting = {
-        "inputs": f"// Run this first. Fill in any input, or leave it empty for an example.\n:params {inputs}\n",
-        "inputs of centralities": "// Give a label's name, or make it null and give a document's id.\n"
-        ':param label => "";\n:param document => null;\n:param limit => 25\n',
-    }
-    shown = [Query(*entry) for entry in setting.items()]
-    shown += (query for query in catalogue() if query.name.startswith(("dashboard/", "centrality/")))
-    return {re.sub("[/_]", " ", query.name.removeprefix("dashboard/")).capitalize(): query for query in shown}
+    setting = f"// Run this first. Fill in any input, or leave it empty for an example.\n:params {inputs}\n"
+    return {name.replace("_", " ").capitalize(): text for name, text in ({"inputs": setting} | statements()).items()}
 
 
 def _write_files(folder: Path, stemmed: bool) -> dict[str, str]:
@@ -75,8 +67,8 @@ def _write_files(folder: Path, stemmed: bool) -> dict[str, str]:
 def _zipped() -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for title, query in favourites().items():
-            archive.writestr(f"{_FOLDER}/{title}.cypher", f"// {title}\n{query.text}")  # its first comment names it
+        for title, text in favourites().items():
+            archive.writestr(f"{_FOLDER}/{title}.cypher", f"// {title}\n{text}")  # its first comment names it
     return content.getvalue()
 
 
@@ -85,6 +77,6 @@ def _listed() -> bytes:
     writer = csv.writer(content)
     writer.writerow(["name", "description", "query", "id", "parentId", "isFolder"])
     writer.writerow([_FOLDER, "", "", _FOLDER, "", "true"])
-    for number, (title, query) in enumerate(favourites().items()):
-        writer.writerow([title, query.summary, query.text, f"{_FOLDER}-{number}", _FOLDER, "false"])
+    for number, (title, text) in enumerate(favourites().items()):
+        writer.writerow([title, Query(title, text).summary, text, f"{_FOLDER}-{number}", _FOLDER, "false"])
     return content.getvalue().encode()

@@ -1,13 +1,16 @@
 """The catalogue of Cypher statements: one a file, named `folder/file`, documented by its header."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
+from textwrap import indent
 
 from graphwords.errors import InputError
 
 _ROOT = Path(__file__).parent
+_INCLUDE = re.compile(r"^( *)#include (\S+)\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,10 @@ class Query:
         return [line.removeprefix("//").strip() for line in comments]
 
     @property
+    def body(self) -> str:
+        return self.text.split("\n", len(self.header))[-1]
+
+    @property
     def summary(self) -> str:
         return " ".join(takewhile(lambda line: not line.startswith(("Parameters:", "Returns:")), self.header))
 
@@ -33,8 +40,9 @@ class Query:
 
 @cache
 def cypher(name: str) -> str:
-    """The text of one statement, such as `terms/neighbors`."""
-    return (_ROOT / f"{name}.cypher").read_text(encoding="utf-8")
+    """The text of one statement, such as `terms/neighbors`. A line `#include NAME` stands for a shared part."""
+    text = (_ROOT / f"{name}.cypher").read_text(encoding="utf-8")
+    return _INCLUDE.sub(lambda line: indent(cypher(line[2]), line[1]), text)
 
 
 def catalogue() -> list[Query]:

@@ -45,53 +45,58 @@ class Guide(Tab):
         self.page.get_by_test_id("connect").click()
         self.slide = self.page.locator(".graphwords")
         self.frames = self.page.get_by_test_id("frame")
-        self.slide.wait_for()
+        self.page.locator("[data-note]").wait_for()
 
     @property
     def title(self):
-        return self.slide.locator("h3").evaluate("heading => heading.firstChild.textContent")
+        return self.slide.locator("h3").text_content()
 
-    def turn(self, way="nextSlide"):
-        """Go to the next slide; false at the end."""
-        arrow = self.frames.filter(has=self.slide).get_by_test_id(way).first
-        if not arrow.count() or arrow.is_disabled():
+    def turn(self, way="next"):
+        """Go to the next or previous slide; false at the end."""
+        arrow = self.frames.filter(has=self.slide).locator(f".{way}-slide:not(.rounded)")
+        if arrow.is_disabled():
             return False
-        before = self.slide.locator("h3").text_content()
+        before = self.title
         arrow.dispatch_event("click")
         expect(self.slide.locator("h3")).not_to_have_text(before)
         return True
 
     def open(self, title):
-        for way in ("nextSlide", "previousSlide"):
-            while self.title != title and self.turn(way):
-                pass
-        assert self.title == title
+        self.slide.locator("nav").get_by_text(title, exact=True).dispatch_event("click")
+        expect(self.slide.locator("h3")).to_have_text(title)
 
     def button(self, title):
-        return self.slide.locator(f'pre[data-title="{title}"]')
+        return self.slide.locator(f'button:text-is("{title}")')
 
-    def type(self, name, text):
-        field = self.slide.locator(f'input[value-for="{name}"]')
-        field.fill(text)
-        field.press("End")  # Browser copies the text when a key comes up.
+    def box(self, name):
+        return self.slide.locator(f'[name="{name}"]')
 
-    @contextmanager
-    def answer(self, button):
-        """Press a button; gives the frame that opens, once it is done, and then closes it."""
-        before = self.frames.count()
-        button.locator("i").dispatch_event("click")
-        expect(self.frames).to_have_count(before + 1)
-        frame = self.frames.filter(has_not=self.slide).first
-        if "setting" not in button.get_attribute("class"):
-            frame.get_by_test_id("frame-loaded-contents").wait_for()
-        elif frame.get_by_test_id("multi-statement-list").count():
-            expect(frame.get_by_title("Status: success")).to_have_count(2)
-        yield frame
-        frame.get_by_title("Close").first.dispatch_event("click")
-        expect(self.frames).to_have_count(before)
+    def answer(self, action):
+        """Do something that runs one of the guide's statements, and give its frame once that is filled."""
+        self.frames.evaluate_all("frames => frames.forEach(frame => frame.dataset.old = '')")
+        action()
+        frame = self.page.locator('[data-testid="frame"]:not([data-old])')
+        frame.locator('[data-note], [data-testid="cypherFrameErrorMessage"]').first.wait_for(state="attached")
+        assert not frame.get_by_test_id("cypherFrameErrorMessage").count(), frame.inner_text()
+        frame.locator("g.node, tbody tr").first.wait_for(state="attached")
+        return frame
 
-    def set(self, button=None, **inputs):
-        for name, text in inputs.items():
-            self.type(name, text)
-        with self.answer(button or self.button("Set")) as frame:
-            assert "ERROR" not in frame.inner_text()
+    def fill(self, **boxes):
+        for name, text in boxes.items():
+            self.box(name).select_option(text) if name == "every" else self.box(name).fill(text)
+
+    def press(self, title, **boxes):
+        self.fill(**boxes)
+        return self.answer(lambda: self.button(title).dispatch_event("click"))
+
+    def drop(self, path):
+        """Drop a file on the page."""
+        files = self.page.evaluate_handle(
+            """([name, bytes]) => {
+                const files = new DataTransfer();
+                files.items.add(new File([new Uint8Array(bytes)], name));
+                return files;
+            }""",
+            [path.name, list(path.read_bytes())],
+        )
+        self.page.locator(".filedrop").dispatch_event("drop", {"dataTransfer": files})

@@ -1,22 +1,14 @@
-// A term, its twelve closest neighbours by Jaccard's index, and the three commonest edges among those.
-// Parameters: $term, or '' for a well-connected one
+// A term and the first ten of its neighbours.
+// Parameters: $term, or '' for an example
 // Example: {"term": "don't"}
-// Returns: one, edge, other; a picture.
-WITH toLower(replace(trim($term), '’', "'")) AS typed
-MATCH (term:Term) WHERE term.documents > 0 AND CASE typed WHEN '' THEN NOT term.hidden
-  ELSE typed IN [toLower(term.text), term.word] OR term.word IS NOT NULL AND size(term.text) > 3
-    AND typed STARTS WITH term.text AND size(typed) < size(term.text) + 5 END
-WITH term ORDER BY CASE typed WHEN '' THEN COUNT { (term)-[:ASSOCIATED]-() } * term.degree
-  ELSE size(term.text) END DESC, term.documents DESC, term.text LIMIT 1
-MATCH (term)-[edge:CO_OCCURS]-(other {hidden: false})
-WITH term, edge, other, toFloat(edge.documents) / (term.documents + other.documents - edge.documents) AS jaccard
-ORDER BY edge.documents > 1 DESC, jaccard DESC, other.text LIMIT 12
-WITH collect(edge) AS spokes, collect(other) AS near
-CALL (near) {
-  UNWIND near AS one
-  MATCH (one)-[edge:CO_OCCURS]->(other) WHERE other IN near AND edge.documents > 1
-  WITH edge ORDER BY edge.documents DESC, one.text, other.text LIMIT 3
-  RETURN collect(edge) AS rim
+// Returns: one, edge, other, note; a picture.
+
+#include dashboard/parts/neighbors
+CALL (term, rows) {
+  UNWIND rows[..10] AS row
+  WITH row.other AS other
+  RETURN collect([term, [(term)-[edge:CO_OCCURS]-(other) | edge][0], other]) AS spokes
 }
-UNWIND spokes + rim AS edge
-RETURN startNode(edge) AS one, edge, endNode(edge) AS other
+WITH spokes AS rows, coalesce(problem, '‘' + name + '’ and the terms that share a window with it most beyond chance.') AS note
+#include dashboard/parts/answer
+RETURN row[0] AS one, row[1] AS edge, row[2] AS other, note
