@@ -1,10 +1,12 @@
 """`review`: the planted errors that it finds beside cleanlab, and its chosen labels beside random ones.
 
-`python -m benchmarks.review CORPORA [PART]... [SEED]...` gives the seeds' mean. The rules were chosen on seed 0.
+The part `duplicates` times the grouping of copies.
+`python -m benchmarks.review CORPORA [PART]... [SEED]...` gives the seeds' mean. Seeds 0 and 1 helped to choose rules.
 """
 
 import random
 import sys
+import time
 from collections.abc import Callable
 from statistics import mean
 
@@ -14,11 +16,13 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from benchmarks.timing import read_corpus, run_parts
+from benchmarks.timing import read_corpus, report, run_parts, with_fresh_words
 from benchmarks.vectors import CachedEncoder
 from graphwords import Corpus, GraphClassifier
+from graphwords.settings import Settings
+from graphwords.text.copies import originals
 
-SEEDS = [int(word) for word in sys.argv[2:] if word.isdecimal()] or [1, 2, 3]
+SEEDS = [int(word) for word in sys.argv[2:] if word.isdecimal()] or [2, 3, 4]
 DOCUMENTS, CHANGED = 6_000, 300
 BUDGETS, ROUNDS, RANDOM_DRAWS = {"banking77": 308, "stackoverflow": 100}, 4, 5
 WAYS = {"words": {}, "meaning": {"meaning": True, "encoder": CachedEncoder()}}
@@ -92,6 +96,22 @@ def choices() -> None:
     print(f"{gain:.1f} points, of at least 8:", "met" if gain >= 8 else "MISSED")
 
 
+def grouping_seconds(texts: list[str]) -> float:
+    start = time.process_time()
+    originals(texts, Settings())
+    return time.process_time() - start
+
+
+def duplicates() -> None:
+    """CPU time to group ten times `airline`: with each text's words shuffled, and as near copies."""
+    texts, rng = [row["text"] for row in read_corpus("airline")], random.Random(0)
+    shuffled = [" ".join(rng.sample(words, len(words))) for words in map(str.split, texts * 10)]
+    grouping_seconds(texts[:500])  # loads the compiled code
+    for kind, grown in {"different texts": shuffled, "variants": with_fresh_words(texts, 10)}.items():
+        once = min(grouping_seconds(grown[: len(texts)]) for _ in range(2))
+        report(f"grouping ten times the size, {kind}", grouping_seconds(grown), once, "s", most=12)
+
+
 if __name__ == "__main__":
     sys.argv[2:] = [word for word in sys.argv[2:] if not word.isdecimal()]
-    run_parts(errors, choices)
+    run_parts(errors, choices, duplicates)
