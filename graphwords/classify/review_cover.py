@@ -32,6 +32,9 @@ def covering(vectors: np.ndarray, words: sparse.csr_matrix, needs: np.ndarray, c
     with progress("Choosing texts"):
         for block in gen_batches(size, _ROWS_A_BLOCK):
             alike[block] = likeness(block)
+        # A text gains no more from its own label than from its nearest neighbour's, or oddities would be chosen.
+        np.fill_diagonal(alike, 0)
+        np.fill_diagonal(alike, alike.max(axis=1))
         for start in range(size, len(vectors), _ROWS_A_BLOCK):
             np.maximum(cover, likeness(slice(start, start + _ROWS_A_BLOCK)).max(axis=0), out=cover)
         # Gains only fall, so a row that still leads once its own is brought up to date is the best.
