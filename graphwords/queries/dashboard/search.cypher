@@ -40,14 +40,14 @@ WITH *, reduce(forms = [], word IN wanted | forms + word.forms) AS forms,
   WHEN size(typed) > 1000 THEN 'That is over 1,000 characters. `graphwords search` takes any number.'
   WHEN NOT hasDictionary THEN 'Run `graphwords dashboard` first. It lists the forms of the words, after each change.' END AS problem
 #include dashboard/parts/unknown
-WITH typed, forms, unknown, problem, null AS without, CASE WHEN problem IS NOT NULL THEN [] ELSE
+WITH typed, [word IN wanted | word.forms[0]] AS commonest, unknown, problem, null AS without, CASE WHEN problem IS NOT NULL THEN [] ELSE
   [word IN wanted | {terms: [form IN word.forms | form.text], weight: word.repeats, needed: size(wanted) <= 3}]
   + [word IN readings[1] WHERE word.term IN forms | {terms: [word.text], weight: 0.5, needed: false}] END AS words
 #include dashboard/parts/found
 WITH rows, coalesce(problem, CASE rows
   WHEN [] THEN coalesce(unknown, '‘' + typed + '’ is no term in this corpus: a stop word, or no word at all.')
-  ELSE 'The documents most about ' + reduce(line = null, form IN forms[..12] |
-    coalesce(line + ', ', '') + coalesce(form.word, form.text)) + CASE WHEN size(forms) > 12 THEN ', …' ELSE '.' END
-    + coalesce(' ' + unknown, '') END) AS note
+  ELSE 'The documents most about ' + reduce(line = null, form IN commonest[..12] |
+    coalesce(line + ', ', '') + coalesce(form.word, form.text)) + CASE WHEN size(commonest) > 12 THEN ', …' ELSE '' END
+    + ', in any form.' + coalesce(' ' + unknown, '') END) AS note
 #include dashboard/parts/answer
 RETURN row.id AS id, round(row.score, 4) AS score, row.text AS text, note
