@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import neo4j
@@ -9,6 +10,7 @@ import pytest
 import graphwords
 from graphwords import Corpus, GraphwordsError
 from graphwords.db.locks import BusyError
+from graphwords.db.managed.launch import check_online
 from graphwords.queries import catalogue
 from tests.store.test_vectors import Words
 
@@ -81,6 +83,7 @@ def change_everything(corpus, uri, folder):
     """`corpus` is reached over Bolt at `uri`, and `folder` is the same one as a managed store."""
     with corpus.changing(), Corpus(uri) as other, pytest.raises(BusyError):
         other.database.writer_lock(wait=False).__enter__()
+    check_online(replace(folder.database.server.login(), database="missing"))  # It then asks what is wrong.
     corpus.load(pd.DataFrame({"id": ["new"], "subject": ["Login loop"], "body": ["I cannot log in."]}), append=True)
     corpus.delete(where="product=camera")
     corpus.to_networkx(topics=True)

@@ -93,7 +93,7 @@ def check_across(selection: Selection, across: str | None, mean: str | None) -> 
 
 def _report_mirrors(found: list[Mirror]) -> None:
     for column in dict.fromkeys(mirror.column for mirror in found):
-        cases = [f"{topic} ({value})" for topic, name, value in found if name == column]
+        cases = [f"{topic} ({column}={value})" for topic, name, value in found if name == column]
         listed = ", ".join(cases[:_MIRRORS_NAMED]) + f" and {len(cases) - _MIRRORS_NAMED} more" * (
             len(cases) > _MIRRORS_NAMED
         )

@@ -126,7 +126,7 @@ def show_events(output: Output, frame: "pd.DataFrame") -> None:
     for event, q_value in zip(frame.to_dict("records"), _starred(frame), strict=True):
         subject = event["subject"] if event["kind"] in ("term", "pair") else f"{event['kind']}={event['subject']}"
         rows.append([event["documents"], f"{event['expected']:.1f}", q_value, event["onset"], subject])
-        related = [f"with {', '.join(event['related'])}"] * bool(event["related"])
+        related = [f"with {'; '.join(event['related'])}"] * bool(event["related"])  # a topic's name has commas
         rows += [[*[None] * 4, line] for line in (*related, f"“{event['quote']}” ({event['id']})")]
     columns = ["documents", "expected", "q_value", "onset", "subject"]
     output.show_rows(columns, rows, styles=dict.fromkeys(["expected", "q_value"], "right"))
@@ -152,7 +152,7 @@ def show_topics(output: Output, table: "pd.DataFrame", shares: bool) -> None:
     under: list[list[str]] = [[]] * len(table)
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
     if "change" in table:
-        shown["change"] = [f"{change:+.1%}" for change in table["change"]]
+        shown["change"] = [f"{change:+z.1%}" for change in table["change"]]
     if "change" in table and len(sizes) > _MOST_PERIODS:
         rates = cells / [math.nan if name in table.attrs["thin"] else 1 if shares else sizes[name] for name in sizes]
         lines = list(map(_sparkline, rates.to_numpy().tolist()))

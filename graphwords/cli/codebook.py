@@ -18,7 +18,7 @@ _corpus_options = shared.stack(shared.corpus_option, shared.output_options)
 
 def _show(output: Output, table: "pd.DataFrame") -> None:
     if output.format == "table" and "change" in table and "change" not in table.attrs["groups"]:
-        table = table.assign(change=table["change"].map("{:+.1%}".format))
+        table = table.assign(change=table["change"].map("{:+z.1%}".format))
     output.show(table, bar="documents" if len(table.columns) == 3 else None)
 
 

@@ -162,6 +162,6 @@ def test_a_name_selects_its_topic_and_heads_its_column(corpus):
 
 def test_a_topic_that_mirrors_a_column_is_pointed_out(corpus):
     notes = " ".join(corpus.topics().attrs["notes"])
-    assert "Topics 1 (power), 2 (access), 3 (post) mirror the column label" in notes
+    assert "Topics 1 (label=power), 2 (label=access), 3 (label=post) mirror the column label" in notes
     assert "column kind" not in notes
     assert "from the word graph" in notes

@@ -131,6 +131,8 @@ def verdict(
         text = f"{finding} the baseline: {facts}."
     elif is_better and beats(best, plain, len(tried)):
         text = f"The graph helped: {facts}."
+        if best.classifier == "fused":
+            text += " That classifier also reads pairs and character n-grams, so the gain is not the graph's alone."
     elif is_better:
         text = (
             f"The graph beat the baseline, but not clearly every model without a graph: {facts}, "
