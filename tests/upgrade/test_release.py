@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from graphwords import Corpus, GraphClassifier
+from graphwords.db.managed.browser_jar import statements
 from graphwords.db.manifest import FORMAT
 from graphwords.db.schema import create_schema
 from tests.killing import killed_after
@@ -41,6 +42,14 @@ def test_a_store_gives_its_answers_before_and_after_its_upgrade(old):
     old.rank("label", "degree")  # any change stores the new format
     assert stored_format(old) == FORMAT
     assert store_answers(old) == STORED["answers"]
+
+
+def test_it_gives_a_report_and_the_guides_answers(old):
+    old.report("report.html")
+    old.dashboard()
+    assert all(name in Path("report.html").read_text(encoding="utf-8") for name in old.topics()["name"])
+    rows = old.database.read(statements()["top_terms"])
+    assert [row["term"] for row in rows][:5] == old.terms(limit=5)["term"].tolist()
 
 
 def test_its_rows_without_ids_are_recognised_and_new_ones_are_cut_as_before(old):
