@@ -27,7 +27,7 @@ chromium: install
 	sh tools/get_chromium.sh $(BIN)
 
 jars: install
-	$(BIN)/python -c 'from graphwords.db.managed.jars import install; install()'
+	$(BIN)/python -c 'from graphwords.db.managed import archive, jars; archive.build(jars.install())' > /dev/null
 
 newer-jars: install
 	$(BIN)/python -c 'from tests.newer_neo4j import PINS, install; install(PINS)'

@@ -36,11 +36,11 @@ def pytest_collection_modifyitems(items):
     """
 
     def group(item):
-        if item.get_closest_marker("restarts"):
-            return 0, "restarts"
+        if marker := item.get_closest_marker("restarts"):
+            return (2, "warm") if marker.kwargs.get("last") else (0, "restarts")
         if "server" in item.fixturenames:
-            return 1, "warm"
-        return 2 if item.path.parent.name in ("db", "store") else 3, item.path.stem
+            return (3, "pages") if item.path.parent.name == "pages" else (1, "warm")
+        return 4 if item.path.parent.name in ("db", "store") else 5, item.path.stem
 
     items.sort(key=lambda item: group(item)[0])
     for item in items:

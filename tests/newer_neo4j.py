@@ -6,7 +6,6 @@ from pathlib import Path
 import psutil
 
 from graphwords.db.managed import java
-from graphwords.db.managed.archive import archive_flag, build_soon
 from graphwords.db.managed.configuration import LOOPBACK, PRIVATE_SETTINGS, STORE_SETTINGS, configure, free_ports
 from graphwords.db.managed.folder import ensure_password, read_password
 from graphwords.db.managed.jars import install
@@ -34,9 +33,8 @@ def newer_neo4j(home):
     main = ["org.neo4j.server.Neo4jCommunity", f"--home-dir={home}", f"--config-dir={home / 'conf'}", "--console-mode"]
     with ExitStack() as stack:
         with (home / LOG).open("wb") as log:
-            pid = java.detach([*java.command(jars), archive_flag(jars), "-Xmx512m", *main], home, log)
+            pid = java.detach([*java.command(jars), "-Xmx512m", *main], home, log)
             stack.enter_context(suppress(psutil.NoSuchProcess))
             stack.callback(psutil.Process(pid).kill)
             await_start(home, str(home), pid)
-        build_soon(jars)
         yield f"neo4j://{address}", read_password(home)

@@ -107,7 +107,7 @@ def change_everything(corpus, uri, folder):
     folder.delete(third, purge=True)
 
 
-@pytest.mark.restarts
+@pytest.mark.restarts(last=True)
 def test_the_product_sends_every_statement_and_every_example_gives_rows(server, server_uri, sent):
     with Corpus(server_uri) as corpus, Corpus(server.folder) as folder:
         corpus.load(TICKETS, text=["subject", "body"], label="queue")
