@@ -60,7 +60,7 @@ queries
 *features in.jsonl -o x.npz
 *evaluate
 *review
-*review --unlabelled
+*review new.jsonl --unlabelled
 *train -o x.model
 predict x.model in.jsonl --format csv
 explain x.model 'oil prices fell'
@@ -111,6 +111,7 @@ def every_command() -> None:
     for size in (300, len(reuters) - 20):
         with folder() as db, chdir(db.parent), Corpus(db) as corpus:
             reuters[:size].to_json("in.jsonl", orient="records", lines=True)
+            reuters[:size].drop(columns="labels").to_json("new.jsonl", orient="records", lines=True)
             reuters[-20:].to_json("more.jsonl", orient="records", lines=True)
             command("db", "start", "--db", db)
             for line in EVERYTHING.strip().splitlines():
@@ -121,6 +122,7 @@ def every_command() -> None:
                     [warm] = best_seconds(partial(CliRunner().invoke, main, arguments), repeats=2)
                     whole = min(whole, command(*arguments)[0])
                 times.setdefault(line, []).extend([whole, warm])
+                print(size, line, whole, warm, file=sys.stderr)
                 if line == "stats":
                     for name, job in other_interfaces(corpus, reuters[:size]).items():
                         times.setdefault(name, []).extend([None, *best_seconds(job, repeats=2)])
