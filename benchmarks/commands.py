@@ -39,12 +39,12 @@ context oil prices
 compare --where label=earn
 compare --where label=earn --pairs
 trend price --every month
-*topics --no-meaning
-*topics --refit --meaning
+*topics
 topics --across month
 *topics --rename 1 earnings
 *topics --merge 2,3
 *topics --split 1
+*topics --refit
 *codebook add oil --where has=oil
 codebook --across month
 codebook suggest oil
@@ -69,6 +69,7 @@ dashboard --no-open
 *export -o x.graphml
 *load more.jsonl
 *delete 1 --yes
+*topics --refit --no-meaning
 *rank --scope label --centrality pagerank
 *rebuild --window 2
 *delete 2 --purge --yes
