@@ -43,7 +43,7 @@ trend price --every month
 topics --across month
 *topics --rename 1 earnings
 *topics --merge 2,3
-*topics --split 1
+*topics --split 2
 *topics --refit
 *codebook add oil --where has=oil
 codebook --across month
