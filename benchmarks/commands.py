@@ -48,7 +48,7 @@ topics --across month
 *codebook add oil --where has=oil
 codebook --across month
 codebook suggest oil
-rising --every month
+rising
 search oil price
 search oil price --meaning
 similar 0
