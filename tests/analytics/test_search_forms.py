@@ -135,3 +135,9 @@ def test_english_stemming_rewrites_two_last_letters_at_most():
     words = [*set(re.findall("[a-z]+", tickets)), "dying", "skies", "possibility", "happiness", "relational"]
     stems = snowballstemmer.stemmer("english").stemWords(words)
     assert [word for word, stem in zip(words, stems, strict=True) if not word.startswith(stem[:-2])] == []
+
+
+def test_every_holder_of_common_words_can_be_ranked_on_a_small_heap(server_uri):
+    with Corpus(server_uri) as many:
+        many.load(pd.DataFrame({"text": [f"late parcel lost again n{number}" for number in range(1200)]}))
+        assert len(many.search("late parcel lost", limit=None)) == 1200

@@ -5,6 +5,7 @@
 // Example: {"words": [{"terms": ["crash", "crashes"], "weight": 1, "needed": true}], "ids": null, "limit": 10}
 WITH $words AS words
 #include search/parts/scores
-WITH document.id AS id, score WHERE $ids IS NULL OR id IN $ids
+// Grouping drops the words' holders from the rows, or the sort would count them against its memory once for each row.
+WITH document.id AS id, max(score) AS score WHERE $ids IS NULL OR id IN $ids
 WITH id, score ORDER BY score DESC, id LIMIT $limit
 RETURN collect(id) AS ids, collect(score) AS scores
